@@ -1,0 +1,40 @@
+"""A Minesweeper solver and simulation toolkit."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from mstools.errors import ImpossiblePositionError as ImpossiblePositionError
+    from mstools.errors import InputError as InputError
+    from mstools.errors import MstoolsError as MstoolsError
+    from mstools.generation.api import generate as generate
+    from mstools.model.board import Board as Board
+    from mstools.model.game import Game as Game
+    from mstools.model.position import Position as Position
+    from mstools.rules import Rules as Rules
+
+__version__ = "0.1.0"
+
+# Names load on first use, so that `mstools --help` does not wait for Numba and pandas.
+_HOMES = {
+    "Board": "model.board",
+    "Game": "model.game",
+    "ImpossiblePositionError": "errors",
+    "InputError": "errors",
+    "MstoolsError": "errors",
+    "Position": "model.position",
+    "Rules": "rules",
+    "generate": "generation.api",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'mstools' has no attribute {name!r}")
+    globals()[name] = value = getattr(import_module(f"mstools.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return [*_HOMES, "__version__"]

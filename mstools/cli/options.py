@@ -1,0 +1,90 @@
+"""Options that mean the same in every command."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+from mstools.errors import InputError
+from mstools.rules import FIRST_CLICKS, PRESETS, Cell, Rules
+
+Command = Callable[..., None]
+
+
+class CellType(click.ParamType[Cell]):
+    name = "ROW,COL"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Cell:
+        try:
+            row, col = map(int, str(value).strip("()").split(","))
+        except ValueError:
+            self.fail(f"{value!r} is not a cell: write ROW,COL, such as 3,3", param, ctx)
+        return row, col
+
+
+start_option = click.option(
+    "--start",
+    type=CellType(),
+    help="The first cell to open, counted from 0.  [default: 0,0; further in under zero]",
+)
+first_click_option = click.option(
+    "--first-click",
+    type=click.Choice(FIRST_CLICKS),
+    help="safe: never a mine; zero: its neighbours are free too; xp: a mine under it moves to "
+    "the top left; any: it may lose.  [default: safe]",
+)
+seed_option = click.option(
+    "--seed", type=int, help="The same seed gives the same boards.  [default: drawn, and printed]"
+)
+jobs_option = click.option("--jobs", type=int, help="Cores to use.  [default: all]")
+
+
+@dataclass(frozen=True)
+class RuleOptions:
+    """The rules as typed: None where an option was left out."""
+
+    preset: str | None
+    rows: int | None
+    cols: int | None
+    mines: int | None
+    first_click: str | None
+    start: Cell | None
+
+    def rules(self, default_preset: str, default_first_click: str = "safe") -> Rules:
+        """The rules, with the preset supplying whichever of size and mines is not given."""
+        rows, cols, mines = PRESETS[self.preset or default_preset]
+        if self.preset is None and (self.rows, self.cols) != (None, None) and self.mines is None:
+            raise InputError("a board of your own size needs --mines")
+        return Rules(
+            rows if self.rows is None else self.rows,
+            cols if self.cols is None else self.cols,
+            mines if self.mines is None else self.mines,
+            self.first_click or default_first_click,
+            self.start,
+        )
+
+    def refuse_beside(self, source: str) -> None:
+        """Boards from a file have rules of their own: only --start may go with them."""
+        for name in ("preset", "rows", "cols", "mines", "first_click"):
+            if getattr(self, name) is not None:
+                raise InputError(f"--{name.replace('_', '-')} cannot be used with {source}")
+
+
+def rule_options(command: Command) -> Command:
+    """Add the options for rules; the command gets them as one argument, `chosen`."""
+    presets = ", ".join(f"{name} {r}x{c}/{m}" for name, (r, c, m) in PRESETS.items())
+
+    @click.option("--preset", type=click.Choice(list(PRESETS)), metavar="NAME", help=f"{presets}.")
+    @click.option("--rows", type=int, help="Height of the board.")
+    @click.option("--cols", type=int, help="Width of the board.")
+    @click.option("--mines", type=int, help="Total number of mines.")
+    @first_click_option
+    @start_option
+    @functools.wraps(command)
+    def with_rules(**options: Any) -> None:
+        chosen = RuleOptions(*(options.pop(name) for name in RuleOptions.__annotations__))
+        command(chosen=chosen, **options)
+
+    return with_rules

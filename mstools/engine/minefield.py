@@ -1,0 +1,60 @@
+"""Where the mines are: what the solver is never shown."""
+
+import numpy as np
+import numpy.typing as npt
+
+from mstools.engine.grid import DIRECTIONS, GRID_CAPACITY, Grid, index_of, resize
+from mstools.engine.random import Stream
+from mstools.jit import helper
+from mstools.records import Array, Record, array
+
+FREE, MINED, OFF_BOARD = range(3)
+
+
+class Minefield(Record):
+    grid: Grid
+    mines: int
+    stream: Stream
+    ground: Array[int] = array(np.int8, GRID_CAPACITY)  # FREE, MINED or OFF_BOARD
+    number: Array[int] = array(np.int8, GRID_CAPACITY)  # of mines around each cell
+
+
+@helper
+def clear_field(field: Minefield, rows: int, cols: int) -> None:
+    grid = field.grid
+    resize(grid, rows, cols)
+    field.mines = 0
+    for cell in range(grid.extent):
+        field.ground[cell] = OFF_BOARD
+        field.number[cell] = 0
+    for row in range(rows):
+        first = index_of(grid, row, 0)
+        for cell in range(first, first + cols):
+            field.ground[cell] = FREE
+
+
+@helper
+def set_ground(field: Minefield, cell: int, ground: int) -> None:
+    """Lay a mine (MINED) or lift one (FREE), keeping the numbers and the total in step."""
+    change = ground - field.ground[cell]
+    field.ground[cell] = ground
+    field.mines += change
+    for direction in range(DIRECTIONS):
+        field.number[cell + field.grid.steps[direction]] += change
+
+
+@helper
+def load_field(field: Minefield, mines: npt.NDArray[np.bool_]) -> None:
+    rows, cols = mines.shape
+    clear_field(field, rows, cols)
+    for row in range(rows):
+        for col in range(cols):
+            if mines[row, col]:
+                set_ground(field, index_of(field.grid, row, col), MINED)
+
+
+@helper
+def store_field(field: Minefield, mines: npt.NDArray[np.bool_]) -> None:
+    for row in range(field.grid.rows):
+        for col in range(field.grid.cols):
+            mines[row, col] = field.ground[index_of(field.grid, row, col)] == MINED

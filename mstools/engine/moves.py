@@ -1,0 +1,52 @@
+"""The player's moves: click, flag and chord."""
+
+from mstools.engine.grid import DIRECTIONS
+from mstools.engine.minefield import MINED, Minefield
+from mstools.engine.view import FLAGGED, HIDDEN, View, clear_view, is_lost, show
+from mstools.jit import helper
+
+
+@helper
+def cover(field: Minefield, view: View) -> None:
+    """Start a game on the field, with every cell hidden."""
+    clear_view(view, field.grid.rows, field.grid.cols, field.mines)
+
+
+@helper
+def click(field: Minefield, view: View, cell: int) -> None:
+    """Open a hidden cell, and flood out from a zero. Flagged cells stay closed."""
+    if view.shown[cell] != HIDDEN:
+        return
+    if field.ground[cell] == MINED:
+        view.exploded = cell
+        return
+    flooded = view.opened
+    show(view, cell, field.number[cell])
+    while flooded < view.opened:
+        source = view.log[flooded]
+        flooded += 1
+        if field.number[source] == 0:
+            for direction in range(DIRECTIONS):
+                neighbour = source + view.grid.steps[direction]
+                if view.shown[neighbour] == HIDDEN:
+                    show(view, neighbour, field.number[neighbour])
+
+
+@helper
+def toggle_flag(view: View, cell: int) -> None:
+    if view.shown[cell] == HIDDEN:
+        view.shown[cell] = FLAGGED
+    elif view.shown[cell] == FLAGGED:
+        view.shown[cell] = HIDDEN
+
+
+@helper
+def chord(field: Minefield, view: View, cell: int) -> None:
+    """Click around a number that has as many flags around it, stopping at the first mine."""
+    flags = 0
+    for direction in range(DIRECTIONS):
+        flags += view.shown[cell + view.grid.steps[direction]] == FLAGGED
+    if flags == view.shown[cell]:
+        for direction in range(DIRECTIONS):
+            if not is_lost(view):
+                click(field, view, cell + view.grid.steps[direction])

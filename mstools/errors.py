@@ -1,0 +1,37 @@
+"""The failures that a user is told about in one line."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class MstoolsError(Exception):
+    """Work that could not be done."""
+
+
+class InputError(MstoolsError, ValueError):
+    """Bad input: the message names the cause and the place."""
+
+
+class ImpossiblePositionError(InputError):
+    """No layout of mines fits the position."""
+
+
+def unknown_name(kind: str, name: object, known: Iterable[str]) -> InputError:
+    """The error for a misspelt name, with the nearest right one or else all of them."""
+    names = list(known)
+    nearest = get_close_matches(str(name), names, n=1)
+    advice = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(names)}"
+    return InputError(f"unknown {kind} {name!r}: {advice}")
+
+
+@contextmanager
+def needs_extra(package: str, extra: str) -> Iterator[None]:
+    """Turn a failed import of an optional dependency into advice."""
+    try:
+        yield
+    except ImportError as error:
+        raise MstoolsError(
+            f'this needs {package}: run `pip install {package}`, or `pip install ".[{extra}]"` '
+            "in a clone of mstools"
+        ) from error

@@ -1,0 +1,1 @@
+"""Boards and positions in files, one module a format."""
