@@ -7,6 +7,9 @@ if TYPE_CHECKING:
     from mstools.errors import ImpossiblePositionError as ImpossiblePositionError
     from mstools.errors import InputError as InputError
     from mstools.errors import MstoolsError as MstoolsError
+    from mstools.formats.reading import read_boards as read_boards
+    from mstools.formats.reading import read_position as read_position
+    from mstools.formats.writing import write_boards as write_boards
     from mstools.generation.api import generate as generate
     from mstools.model.board import Board as Board
     from mstools.model.game import Game as Game
@@ -25,6 +28,9 @@ _HOMES = {
     "Position": "model.position",
     "Rules": "rules",
     "generate": "generation.api",
+    "read_boards": "formats.reading",
+    "read_position": "formats.reading",
+    "write_boards": "formats.writing",
 }
 __all__ = list(_HOMES)
 

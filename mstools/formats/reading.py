@@ -1,47 +1,173 @@
-"""Reading boards and positions from files and strings."""
+"""Reading boards and positions from files and strings, in any format."""
 
+import io
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from os import PathLike, fspath
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, NamedTuple, Unpack
 
-from mstools.errors import InputError
-from mstools.formats.text import boards_from_lines, position_from_lines
+from mstools.errors import InputError, unknown_name
+from mstools.files import StrPath
+from mstools.formats import boxed, jsonl, link, mbf, mine, rawvf, tatham, text
+from mstools.formats.detection import detect
+from mstools.formats.lines import Lines, decoded
+from mstools.formats.names import INPUT_FORMATS, Reading
+from mstools.formats.rows import Grid
+from mstools.formats.symbols import Legend
 from mstools.model.board import Board
 from mstools.model.position import Position
 
-
-def read_boards(path: str | PathLike[str]) -> Iterator[Board]:
-    """The boards of a file, one at a time; "-" is standard input."""
-    with _opened(fspath(path)) as lines:
-        yield from boards_from_lines(lines)
-
-
-def read_position(path: str | PathLike[str], mines: int | None = None) -> Position:
-    """The position in a file; `mines` gives or overrides the total."""
-    with _opened(fspath(path)) as lines:
-        return position_from_lines(lines, mines)
+_CHUNK = 2**20  # holds any MBF file whole
+_BOARD_READERS = {
+    "jsonl": jsonl.read,
+    "link": link.read,
+    "mbf-hex": mbf.read_hex,
+    "rawvf": rawvf.read,
+    "tatham": tatham.read,
+}
+_LEGENDS = {"mine": mine.MineLegend, "boxed": boxed.BoxedLegend}
 
 
-def parse_board(text: str) -> Board:
-    boards = list(boards_from_lines(text.splitlines()))
-    if len(boards) != 1:
-        raise InputError(f"expected one board, found {len(boards)}")
-    return boards[0]
+def read_boards(path: StrPath, **reading: Unpack[Reading]) -> Iterator[Board]:
+    """The boards of a file, one at a time, in constant memory. Raises `InputError`.
+
+    `path` may also be a folder of files, "-" for standard input, a Tatham ID or a link.
+    The format is detected; `input_format`, `mine_symbol` and `hidden_symbol` override that.
+    """
+    for file in _files(os.fspath(path)):
+        with _opened(file, reading) as contents:
+            yield from contents.boards()
 
 
-def parse_position(text: str, mines: int | None = None) -> Position:
-    return position_from_lines(text.splitlines(), mines)
+def read_board(path: StrPath, **reading: Unpack[Reading]) -> Board:
+    """The board of a file that holds just one."""
+    with _opened(os.fspath(path), reading) as contents:
+        return contents.only_board()
+
+
+def read_position(path: StrPath, mines: int | None = None, **reading: Unpack[Reading]) -> Position:
+    """The position in a file; `mines` gives or overrides the total. Raises `InputError`."""
+    with _opened(os.fspath(path), reading) as contents:
+        return contents.position(mines)
+
+
+def read_either(
+    path: StrPath, mines: int | None = None, **reading: Unpack[Reading]
+) -> Iterator[Board | Position]:
+    """Whichever a file holds: boards, or a position. With `mines` it must be a position."""
+    for file in _files(os.fspath(path)):
+        with _opened(file, reading) as contents:
+            yield from contents.either() if mines is None else [contents.position(mines)]
+
+
+def parse_board(text: str, **reading: Unpack[Reading]) -> Board:
+    return _contents(_as_file(text), "", reading).only_board()
+
+
+def parse_position(text: str, mines: int | None = None, **reading: Unpack[Reading]) -> Position:
+    return _contents(_as_file(text), "", reading).position(mines)
+
+
+class _Contents(NamedTuple):
+    items: Iterator[Board | Grid]
+    legend: Legend
+
+    def boards(self) -> Iterator[Board]:
+        for item in self._at_least_one("board"):
+            yield item if isinstance(item, Board) else self.legend.board(item)
+
+    def only_board(self) -> Board:
+        boards = self.boards()
+        board = next(boards)
+        if next(boards, None):
+            raise InputError("expected one board, found several")
+        return board
+
+    def position(self, mines: int | None) -> Position:
+        item = next(self._at_least_one("position"))
+        if isinstance(item, Board):
+            raise InputError("this is a board, not a position with opened numbers")
+        position = self.legend.position(item, mines)
+        if next(self.items, None):
+            raise InputError("expected one position, found several grids")
+        return position
+
+    def either(self) -> Iterator[Board | Position]:
+        for item in self._at_least_one("board or position"):
+            if isinstance(item, Board):
+                yield item
+            elif self.legend.is_position(item):
+                yield self.legend.position(item, None)
+            else:
+                yield self.legend.board(item)
+
+    def _at_least_one(self, wanted: str) -> Iterator[Board | Grid]:
+        first = next(self.items, None)
+        if first is None:
+            raise InputError(f"found no {wanted}")
+        return chain([first], self.items)
+
+
+def _contents(file: BinaryIO, suffix: str, reading: Reading) -> _Contents:
+    for name in reading.keys() - Reading.__annotations__.keys():
+        raise unknown_name("option", name, Reading.__annotations__)
+    head = file.read(_CHUNK)
+    format = reading.get("input_format") or detect(head, suffix)
+    if format not in INPUT_FORMATS:
+        raise unknown_name("format", format, INPUT_FORMATS)
+    mines = set((reading.get("mine_symbol") or "").upper())
+    hidden = set((reading.get("hidden_symbol") or "").upper())
+    if mines & hidden:
+        raise InputError("--mine-symbol and --hidden-symbol must differ")
+    legend = _LEGENDS.get(format, Legend)(mines, hidden)
+    # A terminal reports the end of its input only once.
+    rest = iter(partial(file.read, _CHUNK), b"") if len(head) == _CHUNK else ()
+    return _Contents(_items(format, head, Lines(decoded(head, rest)), legend), legend)
+
+
+def _items(format: str, head: bytes, lines: Lines, legend: Legend) -> Iterator[Board | Grid]:
+    match format:
+        case "text":
+            return text.read(lines, legend)
+        case "mbf":
+            return iter([mbf.board_from_mbf(head)])
+        case "mine":
+            return iter([mine.read_grid(lines)])
+        case "boxed":
+            return iter([boxed.read_grid(lines, legend)])
+    return _BOARD_READERS[format](lines)
+
+
+def _files(path: str) -> list[str]:
+    if path in ("-", "") or not os.path.isdir(path):  # noqa: PTH112 - Path raises on a long link
+        return [path]
+    files = [str(file) for file in Path(path).glob("[!.]*") if file.is_file()]
+    if not files:
+        raise InputError(f"the folder {path} holds no files")
+    return sorted(files, key=lambda name: (len(name), name))  # 10 comes after 9
 
 
 @contextmanager
-def _opened(path: str) -> Iterator[TextIO]:
+def _opened(path: str, reading: Reading) -> Iterator[_Contents]:
+    """The contents of a file, with its name put before any error."""
+    is_id = tatham.SIGNATURE.match(path) or link.SIGNATURE.match(path)
+    name = "standard input" if path == "-" else path
     try:
-        with nullcontext(sys.stdin) if path == "-" else Path(path).open(encoding="utf-8") as file:
-            yield file
+        if is_id and not os.path.exists(path):  # noqa: PTH110 - Path raises on a long link
+            name = "the ID or link"
+            yield _contents(_as_file(path), "", reading)
+        else:
+            with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
+                yield _contents(file, Path(path).suffix.lower(), reading)
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
-    except (InputError, UnicodeError) as error:
-        raise InputError(f"{'standard input' if path == '-' else path}: {error}") from error
+        raise InputError(f"cannot read {name}: {error.strerror}") from error
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error
+
+
+def _as_file(text: str) -> BinaryIO:
+    return io.BytesIO(text.encode(errors="replace"))

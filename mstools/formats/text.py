@@ -1,80 +1,141 @@
-"""The native text format: a header line, then one line a row."""
+"""The native text format: a header line, then one line a row. Reading forgives how it was typed."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import numpy.typing as npt
 
-from mstools.errors import InputError
+from mstools.formats.batch import Batch
+from mstools.formats.lines import Line, Lines
+from mstools.formats.rows import (
+    Grid,
+    adjacent_rows,
+    cells_of,
+    check_room,
+    grid_below,
+    is_prose,
+    words_of,
+)
+from mstools.formats.symbols import Legend
 from mstools.model.board import Board
-from mstools.model.position import Position, cells_where
+from mstools.model.position import Position
 from mstools.rules import checked_size
 
-_BOARD_SYMBOLS = ".*S"
-_FREE, _MINE, _START = range(3)
+_FREE, _MINE, _START, _NEWLINE = b".*S\n"
 _POSITION_SYMBOLS = "012345678.F"
-
-Lines = Iterator[tuple[int, str]]
+_END_OF_INPUT = [0, 0]  # as in UVa 10189
 
 
 def board_to_text(board: Board) -> str:
-    codes = board.mined.astype(np.int8)
-    if board.start is not None:
-        codes[board.start] = _START
-    return f"{board.rows} {board.cols}\n{_draw(codes, _BOARD_SYMBOLS)}"
+    return batch_to_bytes(Batch.of(board)).decode()
 
 
 def position_to_text(position: Position) -> str:
     header = f"{position.rows} {position.cols} {position.mines}"
-    return f"{header}\n{_draw(position.cells, _POSITION_SYMBOLS)}"
+    return f"{header}\n{rows_to_text(position.cells, _POSITION_SYMBOLS)}"
 
 
-def boards_from_lines(text: Iterable[str]) -> Iterator[Board]:
-    lines = _numbered(text)
-    for number, line in lines:
-        rows, cols = _header(number, line, "ROWS COLS")
-        codes = _grid(lines, rows, cols, _BOARD_SYMBOLS)
-        starts = cells_where(codes == _START)
-        if len(starts) > 1:
-            raise InputError(f"line {number}: the board has {len(starts)} start cells")
-        yield Board(codes == _MINE, starts[0] if starts else None)
+def rows_to_text(codes: npt.NDArray[Any], symbols: str) -> str:
+    letters = np.frombuffer(symbols.encode(), np.uint8).take(codes)
+    return np.insert(letters, codes.shape[1], _NEWLINE, axis=1).tobytes().decode()
 
 
-def position_from_lines(text: Iterable[str], mines: int | None) -> Position:
-    lines = _numbered(text)
-    rows, cols, total = _header(*next(lines, (1, "")), "ROWS COLS MINES")
-    cells = _grid(lines, rows, cols, _POSITION_SYMBOLS)
-    for number, _ in lines:
-        raise InputError(f"line {number}: the header promised only {rows} rows")
-    return Position(cells, total if mines is None else mines)
+def batch_to_bytes(batch: Batch) -> bytes:
+    games, rows, cols = batch.mined.shape
+    header = f"{rows} {cols}\n".encode()
+    records = np.full((games, len(header) + rows * (cols + 1)), _NEWLINE, np.uint8)
+    records[:, : len(header)] = list(header)
+    cells = records[:, len(header) :].reshape(games, rows, cols + 1)[:, :, :cols]
+    cells[:] = _FREE - batch.mined * np.uint8(_FREE - _MINE)
+    if batch.start is not None:
+        cells[:, batch.start[0], batch.start[1]] = _START
+    return records.tobytes()
 
 
-def _draw(codes: npt.NDArray[np.int8], symbols: str) -> str:
-    letters = np.frombuffer(symbols.encode(), np.uint8)[codes]
-    return np.insert(letters, codes.shape[1], ord("\n"), axis=1).tobytes().decode()
+def read(lines: Lines, legend: Legend) -> Iterator[Board | Grid]:
+    """Clean boards as they are, and everything else as grids for `legend` to interpret."""
+    shape = None
+    while True:
+        if shape and not (legend.mine or legend.hidden):
+            yield from _clean_boards(lines, *shape)
+        line = lines.peek()
+        if line is None:
+            return
+        numbers = _numbers(line)
+        if is_prose(line):
+            next(lines)
+            if not shape and (below := lines.peek()) and not _numbers(below):
+                legend.say("Skipping the lines of words around the grid.")
+        elif shape and numbers == _END_OF_INPUT:
+            next(lines)
+        elif numbers and (shape or _is_header(numbers, lines)):
+            rows, cols, *total = numbers
+            yield grid_below(next(lines), lines, rows, cols, total[0] if total else None)
+            shape = checked_size(rows, cols)
+        elif shape:
+            raise line.error(f"expected a header: the last one promised only {shape[0]} rows")
+        else:
+            if numbers:
+                legend.say("Reading the numbers above the grid as its first row, not a header.")
+            yield from map(Grid.of, _headerless(lines, legend))
 
 
-def _numbered(text: Iterable[str]) -> Lines:
-    return ((number, line.strip()) for number, line in enumerate(text, 1) if line.strip())
+def _clean_boards(lines: Lines, rows: int, cols: int) -> Iterator[Board]:
+    """The fast path: the boards ahead that are of this size and just as we would write them."""
+    header = f"{rows} {cols}\n"
+    one_start_at_most = r"(?![^S\d]*+S[^S\d]*+S)"
+    pattern = re.compile(rf"(?:{header}{one_start_at_most}(?:[.*S]{{{cols}}}\n){{{rows}}})++")
+    text = lines.take_matching(pattern).encode()
+    records = np.frombuffer(text, np.uint8).reshape(-1, len(header) + rows * (cols + 1))
+    cells = records[:, len(header) :].reshape(-1, rows, cols + 1)[:, :, :cols]
+    marked = (cells == _START).reshape(-1, rows * cols)
+    starts = np.where(marked.any(axis=1), marked.argmax(axis=1), -1).tolist()
+    for mined, start in zip(cells == _MINE, starts, strict=True):
+        yield Board(mined, None if start < 0 else divmod(start, cols))
 
 
-def _header(number: int, line: str, form: str) -> list[int]:
-    words = line.split()
-    if len(words) != len(form.split()) or not all(word.isdecimal() for word in words):
-        raise InputError(f"line {number}: expected {form}, found {line[:40]!r}")
-    return [int(word) for word in words]
+def _numbers(line: Line) -> list[int]:
+    """The two or three numbers of what may be a header, or none."""
+    words = words_of(line._replace(text=re.sub(r"(?<=\d)\s+(#\s*[^\W\d_]{2}|//).*", "", line.text)))
+    if len(words) in (2, 3) and all(re.fullmatch(r"\d{1,18}", word) for word in words):
+        return [int(word) for word in words]
+    return []
 
 
-def _grid(lines: Lines, rows: int, cols: int, symbols: str) -> npt.NDArray[np.int8]:
-    codes = np.empty(checked_size(rows, cols), np.int8)
-    for row in range(rows):
-        number, line = next(lines, (0, ""))
-        if not line:
-            raise InputError(f"the text ends after {row} of {rows} rows")
-        if len(line) != cols:
-            raise InputError(f"line {number}: expected {cols} cells, found {len(line)}")
-        codes[row] = found = [symbols.find(symbol) for symbol in line]
-        if -1 in found:
-            col = found.index(-1)
-            raise InputError(f"line {number}, column {col + 1}: unknown character {line[col]!r}")
-    return codes
+def _is_header(numbers: list[int], lines: Lines) -> bool:
+    """`1 2 1` may be the first row of a narrow, spaced grid: unless it describes what follows."""
+    below = lines.peek(1)
+    if max(numbers) > 8 or below is None:
+        return True
+    if [len(word) for word in words_of(below)] != [1] * len(numbers):
+        return True
+    rows, cols = numbers[:2]
+    after = lines.peek(rows + 1)
+    ends_there = after is None or is_prose(after) or bool(_numbers(after))
+    return cols == len(numbers) and rows > 0 and lines.peek(rows) is not None and ends_there
+
+
+def _headerless(lines: Lines, legend: Legend) -> Iterator[list[Line]]:
+    """The rows of each grid up to the next title.
+
+    A blank line may be a stray or part two grids. It parts them if both sides have several rows
+    and cannot be joined, or are alike and too tall to be the halves of a square.
+    """
+    rows = adjacent_rows(lines)
+    block_height = len(rows)
+    while (line := lines.peek()) and not is_prose(line):
+        block = adjacent_rows(lines)
+        width = len(cells_of(rows[0]))
+        twins = len(block) == block_height and 2 * block_height > width
+        if min(block_height, len(block)) > 1 and (twins or len(cells_of(block[0])) != width):
+            legend.say("Reading blank lines as parting boards (ROWS COLS headers settle that).")
+            yield rows
+            rows = block
+        else:
+            legend.say("Ignoring blank lines in the grid (a ROWS COLS header settles that).")
+            rows += block
+            check_room(rows)
+        block_height = len(block)
+    yield rows

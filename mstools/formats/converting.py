@@ -1,0 +1,42 @@
+"""From one format to another."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Unpack
+
+from mstools.errors import InputError
+from mstools.formats.names import Reading
+from mstools.formats.reading import read_either
+from mstools.formats.writing import write_boards, write_position
+from mstools.model.board import Board
+from mstools.model.position import Position
+
+
+def convert_file(
+    path: str,
+    out: str,
+    format: str | None,
+    force: bool,
+    mines: int | None,
+    **reading: Unpack[Reading],
+) -> None:
+    """Write the boards or the position of `path` to `out`."""
+    items = read_either(path, mines, **reading)
+    first = next(items)
+    if isinstance(first, Position):
+        if next(items, None):
+            raise _mixed(path)
+        write_position(first, out, format, force)
+    else:
+        write_boards(_only_boards(chain([first], items), path), out, format, force)
+
+
+def _only_boards(items: Iterable[Board | Position], path: str) -> Iterator[Board]:
+    for item in items:
+        if isinstance(item, Position):
+            raise _mixed(path)
+        yield item
+
+
+def _mixed(path: str) -> InputError:
+    return InputError(f"{path} holds a position and more: convert a position on its own")
