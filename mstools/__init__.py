@@ -15,11 +15,14 @@ if TYPE_CHECKING:
     from mstools.model.game import Game as Game
     from mstools.model.position import Position as Position
     from mstools.rules import Rules as Rules
+    from mstools.solver.analysis import Analysis as Analysis
+    from mstools.solver.analysis import analyze as analyze
 
 __version__ = "0.1.0"
 
 # Names load on first use, so that `mstools --help` does not wait for Numba and pandas.
 _HOMES = {
+    "Analysis": "solver.analysis",
     "Board": "model.board",
     "Game": "model.game",
     "ImpossiblePositionError": "errors",
@@ -27,6 +30,7 @@ _HOMES = {
     "MstoolsError": "errors",
     "Position": "model.position",
     "Rules": "rules",
+    "analyze": "solver.analysis",
     "generate": "generation.api",
     "read_boards": "formats.reading",
     "read_position": "formats.reading",

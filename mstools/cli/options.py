@@ -9,6 +9,7 @@ import click
 
 from mstools.errors import InputError
 from mstools.rules import FIRST_CLICKS, PRESETS, Cell, Rules
+from mstools.solver.strategies import DEFAULT_STRATEGY, STRATEGIES
 
 Command = Callable[..., None]
 
@@ -39,6 +40,13 @@ seed_option = click.option(
     "--seed", type=int, help="The same seed gives the same boards.  [default: drawn, and printed]"
 )
 jobs_option = click.option("--jobs", type=int, help="Cores to use.  [default: all]")
+strategy_option = click.option(
+    "--strategy",
+    default=DEFAULT_STRATEGY,
+    show_default=True,
+    metavar="NAME",
+    help=f"{', '.join(STRATEGIES)}; with settings as NAME,KEY=VALUE,... or in a TOML file.",
+)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Runs of many games, their statistics and their files."""

@@ -1,0 +1,95 @@
+"""The built-in strategies: each is a set of values for the same named settings."""
+
+import math
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from mstools.errors import InputError, unknown_name
+
+
+class Settings(NamedTuple):
+    """The stages of a guess and their weights; docs/strategies.md describes each."""
+
+    counting: bool = True
+    tie_break: bool = True
+
+
+STRATEGIES = {
+    "basic": Settings(counting=False),
+    "safest": Settings(),
+}
+DEFAULT_STRATEGY = "safest"
+
+_LARGEST: dict[str, float] = {}  # of the settings that are not from 0 to 1
+_TRUTH = {"true": True, "on": True, "1": True, "false": False, "off": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Strategy:
+    name: str
+    settings: Settings
+
+    @classmethod
+    def named(cls, name: str, changes: Mapping[str, object] | None = None) -> Self:
+        """A built-in strategy with some settings changed. Raises `InputError`."""
+        if name not in STRATEGIES:
+            raise unknown_name("strategy", name, STRATEGIES)
+        checked = {key: _checked(key, value) for key, value in (changes or {}).items()}
+        return cls(name, STRATEGIES[name]._replace(**checked))
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Read `NAME`, `NAME,SETTING=VALUE,...` or the path of a TOML file."""
+        if not isinstance(text, str):
+            raise InputError(f"a strategy is given by its name, not by {text!r}")
+        if text.lower().endswith(".toml"):
+            return cls._from_file(text)
+        name, *changes = (part.strip() for part in text.split(","))
+        pairs = (change.partition("=") for change in changes)
+        return cls.named(name, {key.strip(): value.strip() for key, _, value in pairs})
+
+    @classmethod
+    def from_table(cls, table: Mapping[str, object]) -> Self:
+        """Read a TOML table: `name`, and any settings beside it."""
+        changes = dict(table)
+        return cls.named(str(changes.pop("name", DEFAULT_STRATEGY)), changes)
+
+    @classmethod
+    def _from_file(cls, path: str) -> Self:
+        try:
+            return cls.from_table(tomllib.loads(Path(path).read_text(encoding="utf-8-sig")))
+        except OSError as error:
+            raise InputError(f"cannot read {path}: {error.strerror}") from error
+        except ValueError as error:
+            raise InputError(f"{path}: {error}") from error
+
+    @property
+    def changes(self) -> str:
+        """The settings that differ from the strategy's defaults, as `parse` reads them."""
+        values = zip(Settings._fields, self.settings, STRATEGIES[self.name], strict=True)
+        return ",".join(f"{key}={value}".lower() for key, value, usual in values if value != usual)
+
+    def __str__(self) -> str:
+        return f"{self.name},{self.changes}".rstrip(",")
+
+
+def _checked(key: str, value: object) -> Any:
+    """The value in the setting's own type: kernels are compiled for exactly one."""
+    if key not in Settings._fields:
+        raise unknown_name("setting", key, Settings._fields)
+    kind, largest = Settings.__annotations__[key], _LARGEST.get(key, 1)
+    if kind is bool:
+        if str(value).lower() not in _TRUTH:
+            raise InputError(f"the setting {key} must be true or false, not {value!r}")
+        return _TRUTH[str(value).lower()]
+    try:
+        number = kind(str(value))
+    except ValueError:
+        number = math.nan
+    if not 0 <= number <= largest:
+        wanted = "a whole number" if kind is int else "a number"
+        raise InputError(f"the setting {key} must be {wanted} from 0 to {largest:,}, not {value!r}")
+    return number
