@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from mstools.model.game import Game as Game
     from mstools.model.position import Position as Position
     from mstools.rules import Rules as Rules
+    from mstools.simulation.api import compare as compare
+    from mstools.simulation.api import simulate as simulate
     from mstools.solver.analysis import Analysis as Analysis
     from mstools.solver.analysis import analyze as analyze
 
@@ -31,10 +33,12 @@ _HOMES = {
     "Position": "model.position",
     "Rules": "rules",
     "analyze": "solver.analysis",
+    "compare": "simulation.api",
     "generate": "generation.api",
     "read_boards": "formats.reading",
     "read_position": "formats.reading",
     "write_boards": "formats.writing",
+    "simulate": "simulation.api",
 }
 __all__ = list(_HOMES)
 

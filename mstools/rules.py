@@ -9,6 +9,7 @@ from mstools.errors import InputError, unknown_name
 
 Cell = tuple[int, int]
 
+DEFAULT_GAMES = 10_000
 MAX_CELLS = 1_000_000
 MAX_INT64 = 2**63 - 1
 FIRST_CLICKS = ("safe", "zero", "xp", "any")

@@ -1,0 +1,1 @@
+"""Boards, analyses and results as text and pictures."""

@@ -1,0 +1,66 @@
+"""The summary table of a run, in a few lines for people."""
+
+from typing import Any
+
+import pandas as pd
+
+from mstools.rules import Rules
+
+
+def summary_text(table: pd.DataFrame) -> str:
+    """For one strategy's row, or for the two of a comparison."""
+    rows: list[Any] = list(table.itertuples())
+    first = rows[0]
+    lines = [("Boards" if first.boards else "Rules", _source(first)), ("Seed", first.seed)]
+    for row in rows:
+        lines += _strategy_lines(row)
+    if len(rows) == 2:
+        lines += _comparison_lines(*rows)
+    speed = f" ({first.games / first.seconds:,.0f} games a second)" if first.seconds >= 0.1 else ""
+    lines.append(("Time", f"{first.seconds:,.1f} s{speed}"))
+    return "\n".join(f"{label:<12}{text}" for label, text in lines)
+
+
+def _source(row: Any) -> str:
+    if not row.boards:
+        start = row.start_row, row.start_col
+        return str(Rules(row.rows, row.cols, row.mines, row.first_click, start))
+    one_start = pd.notna(row.start_row) and pd.notna(row.start_col)
+    where = f"({row.start_row}, {row.start_col})" if one_start else "each board's own start"
+    return f"{row.boards!r}, first click at {where}"
+
+
+def _strategy_lines(row: Any) -> list[tuple[str, str]]:
+    interval = f"95% interval {row.ci_low:.2%} to {row.ci_high:.2%}"
+    lines = [
+        ("Strategy", _name(row)),
+        ("  Win rate", f"{row.win_rate:.2%} ({interval}): {row.wins:,} of {row.games:,} games"),
+    ]
+    if pd.notna(row.adjusted_low):
+        interval = f"{row.adjusted_low:.2%} to {row.adjusted_high:.2%}"
+        lines.append(("  Adjusted", f"{row.adjusted:.2%} ({interval}), with luck taken out"))
+    guesses = f"{row.mean_guesses:.2f} a game; {row.no_guess_rate:.2%} of games won without one"
+    lines.append(("  Guesses", guesses))
+    if row.inexact_moves:
+        lines.append(("  Inexact", f"{row.inexact_moves:,} moves used estimated probabilities"))
+    return lines
+
+
+def _comparison_lines(first: Any, second: Any) -> list[tuple[str, str]]:
+    alone = f"{first.won_alone:,} by the first, {second.won_alone:,} by the second"
+    lines = [
+        ("Difference", f"{_name(first)} minus {_name(second)}"),
+        ("  Win rate", _points(first, "difference", "paired 95% interval ")),
+    ]
+    if pd.notna(first.adjusted_difference_low):
+        lines.append(("  Adjusted", _points(first, "adjusted_difference", "")))
+    return [*lines, ("  Won alone", alone)]
+
+
+def _points(row: Any, column: str, label: str) -> str:
+    value, low, high = (100 * getattr(row, column + end) for end in ("", "_low", "_high"))
+    return f"{value:+.3f} points ({label}{low:+.3f} to {high:+.3f})"
+
+
+def _name(row: Any) -> str:
+    return f"{row.strategy},{row.settings}".rstrip(",")
