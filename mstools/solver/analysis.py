@@ -1,27 +1,36 @@
 """What follows from a position."""
 
+from collections.abc import Iterator
+from copy import copy
 from functools import cached_property
+from itertools import tee
 
 import numpy as np
 import numpy.typing as npt
 
 from mstools.errors import InputError, unknown_name
 from mstools.model.position import Position, cells_where
-from mstools.rules import FIRST_CLICKS, Cell
-from mstools.solver.advice import Advice, advise
+from mstools.rules import FIRST_CLICKS, Cell, checked_cell
+from mstools.solver.advice import Advice, Move, Reason, advise
+from mstools.solver.flags import risks_with_flags, safest_advice
+from mstools.solver.proofs import Proof, proofs
 from mstools.solver.strategies import DEFAULT_STRATEGY, Strategy
 from mstools.solver.survey import risks_of
 
 
 class Analysis:
-    """Probabilities take all fitting layouts as equally likely, and ignore flags.
+    """Probabilities take all fitting layouts as equally likely, and ignore flags unless trusted.
 
-    The search for a move runs only when one is asked for.
+    Moves and proofs are worked out only when they are asked for.
     """
 
-    def __init__(self, position: Position, strategy: Strategy, first_click: str) -> None:
-        self.position, self._strategy, self._first_click = position, strategy, first_click
-        self._risks = risks_of(position)
+    def __init__(
+        self, position: Position, strategy: Strategy, first_click: str, trust_flags: bool
+    ) -> None:
+        self.position, self.first_click, self.trust_flags = position, first_click, trust_flags
+        self._strategy = strategy
+        self._risks = risks_with_flags(position) if trust_flags else risks_of(position)
+        self._proved: dict[Cell, tuple[int, Proof]] = {}  # with each proof's place in the order
 
     @property
     def probabilities(self) -> npt.NDArray[np.float64]:
@@ -41,10 +50,25 @@ class Analysis:
     def mines(self) -> list[Cell]:
         return cells_where(self.probabilities == 1)
 
+    @cached_property
+    def wrong_flags(self) -> list[Cell]:
+        """The flags on cells that are certainly safe."""
+        return cells_where((self.probabilities == 0) & (self.position.cells == Position.FLAGGED))
+
     @property
     def best_move(self) -> Cell | None:
         """The strategy's click, or None if only mines are left."""
-        return self._advice.moves[0].cell if self._advice.moves else None
+        return self.moves[0].cell if self.moves else None
+
+    @property
+    def moves(self) -> list[Move]:
+        """The best move, then the other candidates from better to worse."""
+        return self._advice.moves
+
+    @property
+    def reason(self) -> Reason:
+        """What chose the best move."""
+        return self._advice.reason
 
     @property
     def win_probability(self) -> float | None:
@@ -52,8 +76,52 @@ class Analysis:
         return self._advice.win_probability
 
     @cached_property
+    def easiest_safe(self) -> Cell | None:
+        """The safe cell that is proved first: the one to give as a hint."""
+        if not self.safe:
+            return None
+        return next(proof for proof in self.proofs() if not proof.is_mine).cells[0]
+
+    def proofs(self) -> Iterator[Proof]:
+        """A proof of every certain cell, easiest first, each building only on earlier ones."""
+        return copy(self._proofs)
+
+    def proof(self, cell: Cell) -> list[Proof]:
+        """The proofs that lead to a cell, its own last.
+
+        Empty if the cell is open, in doubt, or a trusted flag.
+        """
+        cell = checked_cell(cell, self.position.rows, self.position.cols)
+        shown = self.position.cells[cell]
+        is_given = shown < Position.HIDDEN or (self.trust_flags and shown == Position.FLAGGED)
+        if is_given or 0 < self.probabilities[cell] < 1:
+            return []
+        if cell not in self._proved:
+            for place, proof in enumerate(self.proofs()):
+                self._proved.update(dict.fromkeys(proof.cells, (place, proof)))
+                if cell in self._proved:
+                    break
+        steps, wanted = {}, [cell]
+        while wanted:
+            if (premise := wanted.pop()) in self._proved:
+                place, proof = self._proved[premise]
+                if place not in steps:
+                    steps[place] = proof
+                    wanted += proof.builds_on
+        return [steps[place] for place in sorted(steps)]
+
+    @cached_property
+    def _proofs(self) -> Iterator[Proof]:
+        """Never advanced: its copies share what any of them has worked out."""
+        return tee(proofs(self.position, trust_flags=self.trust_flags), 1)[0]
+
+    @cached_property
     def _advice(self) -> Advice:
-        return advise(self.position, self._strategy, self._first_click)
+        if self.trust_flags and not np.array_equal(
+            self.probabilities, risks_of(self.position).grid
+        ):
+            return safest_advice(self.position, self.probabilities)
+        return advise(self.position, self._strategy, self.first_click)
 
     def to_dict(self) -> dict[str, object]:
         """The fields as plain data, ready for JSON."""
@@ -63,7 +131,10 @@ class Analysis:
 
 
 def analyze(
-    position: Position, strategy: str = DEFAULT_STRATEGY, first_click: str = "safe"
+    position: Position,
+    strategy: str = DEFAULT_STRATEGY,
+    first_click: str = "safe",
+    trust_flags: bool = False,
 ) -> Analysis:
     """Analyse a position. `first_click` matters only while nothing is open.
 
@@ -73,4 +144,4 @@ def analyze(
         raise InputError(f"analyze takes a Position, not {type(position).__name__}")
     if first_click not in FIRST_CLICKS:
         raise unknown_name("first-click rule", first_click, FIRST_CLICKS)
-    return Analysis(position, Strategy.parse(strategy), first_click)
+    return Analysis(position, Strategy.parse(strategy), first_click, trust_flags)
