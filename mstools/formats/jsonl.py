@@ -14,7 +14,7 @@ from mstools.formats.text import rows_to_text
 from mstools.model.board import Board
 
 _FORMAT, _VERSION = "mstools-board", 1
-SIGNATURE = re.compile(r'\{\s*("|$)')
+SIGNATURE = re.compile(r'(\[\s*)?\{\s*("|$)|\[$')
 
 
 def board_to_json(board: Board) -> str:

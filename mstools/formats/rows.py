@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import numpy.typing as npt
@@ -14,28 +15,51 @@ from mstools.rules import MAX_CELLS, checked_size
 Mask = npt.NDArray[np.bool_]
 
 _CELL = re.compile(r'[^\s,;"]')
-_EMPTY_CELL = re.compile(r'(?:^|[,;])[ "]*(?=[,;]+[ "]*[^\s,;"])')
-_WORD = re.compile(r"[^\W\d_]{2,}")
-_GRID_LETTERS = set("FHMOSX")
+_WORD = re.compile(r'[^\s,;"]+')
+_EMPTY_CELL = re.compile(r'(?:^|[,;])[ "]*(?=[,;])|(?<=\S)\t(?=\t)')
+_DECIMALS = re.compile(r"(?<=\d)(\.0+(e\+0+)?|e\+0+)\b", re.IGNORECASE)
+_LETTERS = re.compile(r"[^\W\d_]{2,}")
+_REMARK = re.compile(r"//|==|```|\d{4}-\d\d-\d\d\b")
+_USUAL_CELLS = set("012345678*.-?#FHMOSX")
 
 
 def cells_of(line: Line) -> str:
-    return "".join(_CELL.findall(line.text))
+    return "".join(words_of(line))
 
 
 def words_of(line: Line) -> list[str]:
-    return re.findall(r'[^\s,;"]+', line.text)
+    return _WORD.findall(_bare(line))
+
+
+def _bare(line: Line) -> str:
+    """The text with the `.0` of `1.0, 0.0` blanked out, as arrays of floats are saved."""
+    text = line.text.rstrip(' \t,;"')
+    if _WORD.fullmatch(text.lstrip(' \t"')):
+        return text
+    return _DECIMALS.sub(lambda decimals: " " * len(decimals[0]), text)
 
 
 def is_prose(line: Line) -> bool:
-    """Whether a line is a title or a comment, and not a row with a slip of the finger in it."""
+    """Whether a line reads like a title or a comment."""
     text = line.text.strip(' \t",;')
-    if text.startswith(("//", "==", "```")):
+    if _REMARK.match(text):
         return True
-    letters = {letter for word in _WORD.findall(text.upper()) for letter in word} - _GRID_LETTERS
+    letters = set("".join(_LETTERS.findall(text.upper()))) - _USUAL_CELLS
     if re.match(r"#+ ", text):
         return bool(letters) or len(set(map(len, text.split()))) > 1
-    return len(letters) >= 2 and (" " in text or not re.search(r"\*|\.\.|^\.", text))
+    wordy = len(letters) >= (1 if re.search("[A-Z][a-z]{2}", text) else 2)
+    return wordy and (" " in text or not re.search(r"\*|\.\.|^\.", text))
+
+
+def resembles_row(line: Line, neighbour: Line) -> bool:
+    """Whether words next to a row are rather another row with a slip in it, as `NaN,0,1`."""
+    if line.text.istitle() and line.text.isalpha():
+        return False
+    separator = next((mark for mark in ",;\t " if mark in _bare(neighbour).strip()), None)
+    text = _bare(line).strip()
+    cells = [cell.strip(' "') for cell in text.split(separator) if cell] if separator else text
+    usual = sum(cell.upper() in _USUAL_CELLS for cell in cells)
+    return len(cells) == len(cells_of(neighbour)) and 2 * usual >= len(cells)
 
 
 def without_prose(lines: Lines) -> Iterator[Line]:
@@ -61,12 +85,15 @@ class Grid:
         symbols = np.frombuffer(text.encode("utf-32-le", "replace"), "<U1")
         return Grid(symbols.reshape(len(rows), -1), rows, header, total)
 
-    @property
+    @cached_property
     def alphabet(self) -> set[str]:
-        return set(np.unique(self.symbols).tolist())
+        return set(self.symbols.tobytes().decode("utf-32-le"))
 
     def where(self, symbols: str | set[str]) -> Mask:
-        return np.isin(self.symbols, list(symbols))
+        found = np.zeros(self.symbols.shape, np.bool_)
+        for symbol in self.alphabet.intersection(symbols):
+            found |= self.symbols.view("<i4") == ord(symbol)
+        return found
 
     def numbers(self) -> npt.NDArray[np.int8]:
         """The digit in each cell, or -1."""
@@ -107,8 +134,10 @@ def adjacent_rows(lines: Lines) -> list[Line]:
     """The rows from here to the next blank line or title."""
     rows = [next(lines)]
     width = len(cells_of(rows[0]))
+    _check_cells(rows[0])
     while (line := lines.peek()) and line.number == rows[-1].number + 1:
-        if is_prose(line) and (" " in line.text or len(line.text) != width):
+        one_word_as_wide = words_of(line) == [line.text] and len(line.text) == width
+        if is_prose(line) and not (one_word_as_wide or resembles_row(line, rows[-1])):
             break
         _check_width(line, len(cells_of(line)), width, f"line {rows[0].number} has")
         rows.append(next(lines))
@@ -121,17 +150,24 @@ def check_room(rows: list[Line]) -> None:
         raise rows[-1].error(f"the grid grows past the limit of {MAX_CELLS:,} cells")
 
 
-def _check_width(line: Line, found: int, expected: int, authority: str) -> None:
-    if empty := _EMPTY_CELL.search(line.text):
+def _check_cells(line: Line) -> None:
+    text = _bare(line)
+    if empty := _EMPTY_CELL.search(text):
         raise line.error("a cell is empty", empty.end() + 1)
+    if len(words_of(line)) > 1 and (long := re.search(r'[^\s,;"]{2,}', text)):
+        raise line.error(f"{long[0][:20]!r} is not one cell", long.start() + 1)
+
+
+def _check_width(line: Line, found: int, expected: int, authority: str) -> None:
+    _check_cells(line)
     if found > MAX_CELLS:
         raise line.error(f"the row has {found:,} cells: the limit is {MAX_CELLS:,}")
     if found != expected:
-        cause = f"the row has {found} cells, but {authority} {expected}"
+        cause = f"the row has {found} cell{'s' * (found != 1)}, but {authority} {expected}"
         raise line.error(cause, _column(line, min(found, expected)))
 
 
 def _column(line: Line, cell: int) -> int:
     """Where in the line a cell is, from 1; past the last cell, the end of the line."""
-    starts = [match.start() for match in _CELL.finditer(line.text)]
+    starts = [match.start() for match in _CELL.finditer(_bare(line))]
     return (starts[cell] if cell < len(starts) else len(line.text)) + 1

@@ -16,6 +16,7 @@ from mstools.formats.rows import (
     check_room,
     grid_below,
     is_prose,
+    resembles_row,
     words_of,
 )
 from mstools.formats.symbols import Legend
@@ -25,6 +26,7 @@ from mstools.rules import checked_size
 
 _FREE, _MINE, _START, _NEWLINE = b".*S\n"
 _POSITION_SYMBOLS = "012345678.F"
+_REMARK_AFTER_NUMBER = re.compile(r"(?<=\d)\s+(#\s*[^\W\d_]{2}|//).*")
 _END_OF_INPUT = [0, 0]  # as in UVa 10189
 
 
@@ -64,13 +66,12 @@ def read(lines: Lines, legend: Legend) -> Iterator[Board | Grid]:
         if line is None:
             return
         numbers = _numbers(line)
-        if is_prose(line):
-            next(lines)
-            if not shape and (below := lines.peek()) and not _numbers(below):
-                legend.say("Skipping the lines of words around the grid.")
+        if not numbers and _skip_title(line, lines, first=shape is None):
+            if not shape and (below := lines.peek()) and not (_numbers(below) or is_prose(below)):
+                legend.say("Skipping the words above the grid.")
         elif shape and numbers == _END_OF_INPUT:
             next(lines)
-        elif numbers and (shape or _is_header(numbers, lines)):
+        elif numbers and (shape or _is_header(line, lines)):
             rows, cols, *total = numbers
             yield grid_below(next(lines), lines, rows, cols, total[0] if total else None)
             shape = checked_size(rows, cols)
@@ -96,19 +97,49 @@ def _clean_boards(lines: Lines, rows: int, cols: int) -> Iterator[Board]:
         yield Board(mined, None if start < 0 else divmod(start, cols))
 
 
+def _skip_title(line: Line, lines: Lines, first: bool) -> bool:
+    """Pass over `line`, with any dashes that underline it, if it is a title or a comment."""
+    below = lines.peek(1)
+    if first and below and _numbers(below) and _is_compact(lines.peek(2)):
+        # That is surely a header, so whatever does not look like a row is its title.
+        is_title = is_prose(line) or not re.fullmatch(r"[.*\dSF\s]+", line.text)
+    elif below and not is_prose(below) and max(_numbers(below), default=0) <= 1:
+        is_title = is_prose(line) and not resembles_row(line, below)
+    else:
+        is_title = is_prose(line)
+    if not is_title:
+        return False
+    next(lines)
+    if below and re.fullmatch("-{3,}", below.text):
+        after = lines.peek(1)
+        if after and "-" not in after.text:
+            next(lines)
+    return True
+
+
+def _is_compact(row: Line | None) -> bool:
+    return row is not None and len(words_of(row)) == 1
+
+
 def _numbers(line: Line) -> list[int]:
     """The two or three numbers of what may be a header, or none."""
-    words = words_of(line._replace(text=re.sub(r"(?<=\d)\s+(#\s*[^\W\d_]{2}|//).*", "", line.text)))
+    if line.text.startswith((",", ";")):
+        return []
+    words = words_of(Line(line.number, _REMARK_AFTER_NUMBER.sub("", line.text)))
+    if size := re.fullmatch(r"(\d+) ?[xX] ?(\d+)", line.text.strip()):
+        words = list(size.groups())
     if len(words) in (2, 3) and all(re.fullmatch(r"\d{1,18}", word) for word in words):
         return [int(word) for word in words]
     return []
 
 
-def _is_header(numbers: list[int], lines: Lines) -> bool:
+def _is_header(header: Line, lines: Lines) -> bool:
     """`1 2 1` may be the first row of a narrow, spaced grid: unless it describes what follows."""
-    below = lines.peek(1)
+    numbers, below = _numbers(header), lines.peek(1)
     if max(numbers) > 8 or below is None:
         return True
+    if _is_compact(header):
+        return not re.fullmatch("[1-8xX]{3}", cells_of(below))  # `1x1` may top a solved grid
     if [len(word) for word in words_of(below)] != [1] * len(numbers):
         return True
     rows, cols = numbers[:2]

@@ -1,0 +1,86 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from mstools import Board, InputError, read_boards, write_boards
+from mstools.formats.batch import Batch
+
+TEXT = "2 3\n*.S\n...\n"
+BOARD = Board.from_text(TEXT)
+
+
+def untouchable():
+    pytest.fail("a board was taken")
+    yield
+
+
+@pytest.mark.parametrize("format", ["text", "jsonl"])
+def test_a_batch_is_written_like_its_boards(tmp_path, format):
+    mined = np.random.default_rng(1).random((5, 3, 4)) < 0.3
+    mined[:, 1, 2] = False
+    assert write_boards([Batch(mined, (1, 2)), BOARD], tmp_path / "out", format) == 6
+    assert list(read_boards(tmp_path / "out")) == [*(Board(m, (1, 2)) for m in mined), BOARD]
+
+
+@pytest.mark.parametrize("out", ["board-000000.txt", "board-000000.txt/below", ".", "a.rawvf"])
+def test_a_bad_target_is_refused_before_any_work(tmp_path, out):
+    (tmp_path / "board-000000.txt").write_text("kept")
+    with pytest.raises(InputError):
+        write_boards(untouchable(), tmp_path / out)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["kept"]
+
+
+def test_one_board_formats_refuse_many(tmp_path):
+    with pytest.raises(InputError, match="write to a folder"):
+        write_boards([BOARD] * 2, tmp_path / "two.mbf")
+    assert not list(tmp_path.iterdir())
+
+
+def test_mbf_refuses_a_wide_board(tmp_path):
+    with pytest.raises(InputError, match="at most 255"):
+        write_boards([Board([[0] * 256])], tmp_path / "wide.mbf")
+
+
+def test_convert_goes_by_the_extension_and_keeps_what_exists(run):
+    assert run("convert", "-", "--out", "a.mine", input=TEXT).exit_code == 0
+    assert Path("a.mine").read_text() == "3x2x1\nMH0\nHHH\n"
+    refused = run("convert", "a.mine", "--out", "a.mine", "--format", "text")
+    assert refused.exit_code == 2
+    assert "--force" in refused.stderr
+    run("convert", "a.mine", "--out", "a.mine", "--format", "text", "--force")
+    assert Path("a.mine").read_text() == TEXT
+
+
+def test_convert_to_a_folder_and_back_warns_once_of_the_lost_start(run):
+    result = run("convert", "-", "--format", "mbf", "--out", "many/", input=TEXT + "1 2\nS*\n")
+    assert result.stderr.count("drops the start cell") == 1
+    assert run("convert", "many").stdout == "2 3\n*..\n...\n1 2\n.*\n"
+
+
+def test_convert_takes_positions(run):
+    result = run("convert", "-", "--mines", 1, "--format", "mine", input="1?\n??")
+    assert result.stdout == "2x2x1\n1H\nHH\n"
+    assert "'?' as a hidden cell" in result.stderr
+    assert run("convert", "-", input=result.stdout).stdout == "2 2 1\n1.\n..\n"
+    assert "holds boards" in run("convert", "-", "--format", "mbf", input=result.stdout).stderr
+
+
+def test_convert_takes_the_options_for_reading(run):
+    assert run("convert", "-", "--mine-symbol", "#", input="#.S\n...").stdout == TEXT
+    assert "hex digit" in run("convert", "-", "--input-format", "mbf-hex", input=TEXT).stderr
+
+
+def test_convert_names_a_missing_file(run):
+    result = run("convert", "absent.txt")
+    assert result.exit_code == 2
+    assert "cannot read absent.txt" in result.stderr
+
+
+def test_the_command_loads_no_numpy():
+    code = "import sys, mstools.cli.commands.convert; sys.exit('numpy' in sys.modules)"
+    root = str(Path(__file__).parents[2])
+    subprocess.run([sys.executable, "-c", code], env=os.environ | {"PYTHONPATH": root}, check=True)
