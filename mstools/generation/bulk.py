@@ -1,42 +1,80 @@
 """Many boards, made on all cores and written in order."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
-from functools import partial
+from dataclasses import dataclass
 
 from tqdm import tqdm
 
 from mstools.formats.batch import Batch
 from mstools.formats.writing import write_boards
-from mstools.generation.plain import deal_batch
+from mstools.generation.distinct import check_enough_layouts, first_distinct
+from mstools.generation.search import Search
 from mstools.parallel import jobs_or_all_cores, map_on_threads
-from mstools.rules import Rules, checked_number, seed_or_random
+from mstools.rules import MAX_INT64, checked_number
 
 log = logging.getLogger(__name__)
 
-_BATCH_CELLS = 1 << 20
+_CHUNK_CELLS = 1 << 18  # in all the layouts that a chunk is expected to try
+_METHOD_NOTES = {
+    None: "",
+    "rejection": "; by rejection, which adds no bias",
+    "repair": "; by repair, which favours some boards over others",
+}
 
 
 def write_generated(
-    rules: Rules,
+    search: Search,
     n: int,
-    seed: int | None,
+    distinct: bool,
     jobs: int | None,
     out: str,
     format: str | None,
     force: bool,
 ) -> None:
-    n, seed = checked_number("n", n, least=1), seed_or_random(seed)
-    write_boards(_batches(rules, n, seed, jobs_or_all_cores(jobs)), out, format, force)
-    log.info("Wrote %s (%s; seed %d).", "1 board" if n == 1 else f"{n:,} boards", rules, seed)
+    n, jobs = checked_number("n", n, least=1), jobs_or_all_cores(jobs)
+    if distinct:
+        check_enough_layouts(search.rules, n)
+    with closing(_in_order(search, MAX_INT64 if distinct else n, jobs)) as batches:
+        wanted = first_distinct(batches, n) if distinct else batches
+        write_boards(_with_progress(wanted, n), out, format, force)
+    if out != "-":
+        log.info("Wrote %s to %s", "1 board" if n == 1 else f"{n:,} boards", out)
 
 
-def _batches(rules: Rules, n: int, seed: int, jobs: int) -> Iterator[Batch]:
-    size = _BATCH_CELLS // (rules.rows * rules.cols)
-    chunks = (range(first, min(first + size, n)) for first in range(0, n, size))
-    batches = map_on_threads(partial(deal_batch, rules, seed), chunks, jobs)
-    with closing(batches), tqdm(total=n, unit=" boards", delay=1, disable=None) as bar:
+def _in_order(search: Search, games: int, jobs: int) -> Generator[Batch, None, None]:
+    log.info("%s; seed %d%s.", search.rules, search.seed, _METHOD_NOTES[search.method])
+    pace = _Pace(search.rules.rows * search.rules.cols)
+    # The first board goes alone: it sets the pace, and a hopeless request fails only once.
+    for part in (range(1), range(1, games)):
+        with closing(map_on_threads(search.find, pace.chunks(part), jobs)) as results:
+            for found in results:
+                pace.boards += len(found.batch.mined)
+                pace.tries += found.tries
+                if len(found.batch.mined):
+                    yield found.batch
+                if found.failure:
+                    raise found.failure
+
+
+@dataclass
+class _Pace:
+    """Sizes chunks by the tries that boards have taken so far. That changes no board."""
+
+    cells: int
+    boards: int = 1
+    tries: int = 1
+
+    def chunks(self, games: range) -> Iterator[range]:
+        while games:
+            size = max(1, _CHUNK_CELLS * self.boards // (self.tries * self.cells))
+            yield games[:size]
+            games = games[size:]
+
+
+def _with_progress(batches: Iterator[Batch], n: int) -> Iterator[Batch]:
+    with tqdm(total=n, unit=" boards", delay=1, disable=None, leave=False) as bar:
         for batch in batches:
             yield batch
             bar.update(len(batch.mined))

@@ -1,0 +1,85 @@
+"""What a user asks of a board, beyond its rules. Light enough for `--help` to import."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from mstools.errors import InputError, unknown_name
+from mstools.rules import MAX_INT64, Rules, checked_number
+
+GRADES = ("one-number", "two-numbers", "chain", "mine-total")  # in the solver's order
+METHODS = ("rejection", "repair")
+
+
+class Limits(NamedTuple):
+    """`Filters` as kernels take them. Grades are indices into GRADES."""
+
+    min_3bv: int
+    max_3bv: int
+    min_grade: int
+    max_grade: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filters:
+    """The keywords of `generate`, which explains them."""
+
+    no_guess: bool = False
+    min_3bv: int | None = None
+    max_3bv: int | None = None
+    grade: str | None = None
+    min_grade: str | None = None
+    max_grade: str | None = None
+    use_total: bool = True
+    method: str | None = None
+    effort: int | None = None
+
+    def __post_init__(self) -> None:
+        for grade in (self.grade, self.min_grade, self.max_grade):
+            if grade not in (None, *GRADES):
+                raise unknown_name("grade", grade, GRADES)
+        if self.method not in (None, *METHODS):
+            raise unknown_name("method", self.method, METHODS)
+        if self.effort is not None:
+            checked_number("the effort", self.effort, least=1)
+        if self.grade and (self.min_grade or self.max_grade):
+            raise InputError("give either a grade or its limits, not both")
+        if not self.needs_solver and (self.method or not self.use_total):
+            raise InputError("--method and --no-total are for no-guess boards: add --no-guess")
+
+    @property
+    def needs_solver(self) -> bool:
+        """Only a no-guess board has a grade, so asking for one asks for the other."""
+        return bool(self.no_guess or self.grade or self.min_grade or self.max_grade)
+
+    @property
+    def limits_3bv(self) -> bool:
+        return (self.min_3bv, self.max_3bv) != (None, None)
+
+    def limits(self, rules: Rules) -> Limits:
+        """Raises `InputError` if it is plain that no board of the rules can pass."""
+        if self.needs_solver and rules.first_click == "any":
+            raise InputError("a no-guess board needs a free start, which 'any' does not promise")
+        return Limits(*self._range_of_3bv(rules), *self._range_of_grades())
+
+    def _range_of_3bv(self, rules: Rules) -> tuple[int, int]:
+        least, most = 0, MAX_INT64
+        if self.min_3bv is not None:
+            least = checked_number("the least 3BV", self.min_3bv)
+        if self.max_3bv is not None:
+            most = checked_number("the greatest 3BV", self.max_3bv, least=1)
+        if least > most:
+            raise InputError(f"no 3BV is at least {least:,} and at most {most:,}")
+        if least > (safe_cells := rules.rows * rules.cols - rules.mines):
+            raise InputError(f"a 3BV of {least:,} is more than the {safe_cells:,} safe cells")
+        return least, most
+
+    def _range_of_grades(self) -> tuple[int, int]:
+        least = GRADES.index(self.grade or self.min_grade or GRADES[0])
+        most = GRADES.index(self.grade or self.max_grade or GRADES[-1])
+        if least > most:
+            raise InputError(f"no grade is at least {GRADES[least]} and at most {GRADES[most]}")
+        if not self.use_total:
+            most = min(most, GRADES.index("chain"))
+        if least > most:
+            raise InputError("the grade mine-total cannot go with --no-total")
+        return least, most

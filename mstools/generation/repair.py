@@ -1,0 +1,88 @@
+"""Changing a layout where logic stalls, for boards too dense to find by chance.
+
+Play goes on from each stall after one clue's unknown cells are all freed or all mined. That
+seldom spoils an earlier proof, but it can: so a repaired layout is only a candidate, which must
+be solved afresh. The idea is that of Simon Tatham's Mines. Here the mines are not traded with
+the unexplored part of the board, which would pile them up there: the total may drift, and each
+change steers it back.
+"""
+
+from mstools.engine.grid import DIRECTIONS
+from mstools.engine.minefield import FREE, MINED, Minefield, set_ground
+from mstools.engine.moves import click
+from mstools.engine.placement import Deal, is_protected
+from mstools.engine.random import draw_below
+from mstools.engine.view import HIDDEN, View
+from mstools.generation.solving import play_on
+from mstools.jit import helper
+from mstools.solver.facts import CLEAR, CLUE, MINE, RESTING, UNKNOWN, Facts, neighbours, pop, push
+from mstools.solver.logic import CHAIN, STALLED, Logic
+
+
+@helper
+def repair(
+    field: Minefield, view: View, logic: Logic, deal: Deal, start: int, hardest: int
+) -> None:
+    """Force a stalled game through to its end."""
+    hardest = min(hardest, CHAIN)  # the total is adrift
+    while True:
+        if not _force_a_clue(field, logic.facts, deal.mines):
+            _breach_a_wall(field, view, logic.facts)
+        view.mines = field.mines
+        if play_on(field, view, logic, hardest) != STALLED:
+            break
+    _restore_total(field, deal, start)
+
+
+@helper
+def _force_a_clue(field: Minefield, facts: Facts, total: int) -> bool:
+    """Free or mine all the unknown cells of a random clue. False if there is no clue."""
+    clues = facts.clues
+    while clues.length:
+        place = draw_below(field.stream, clues.length)
+        clue = clues.cells[place]
+        if facts.state[clue] == CLUE:
+            ground = MINED if field.mines < total else FREE
+            for direction in range(DIRECTIONS):
+                cell = clue + field.grid.steps[direction]
+                if facts.state[cell] == UNKNOWN:
+                    _change(field, facts, cell, ground)
+            return True
+        clues.cells[place] = pop(clues)
+    return False
+
+
+@helper
+def _breach_a_wall(field: Minefield, view: View, facts: Facts) -> None:
+    """Proved mines shut off all the safe cells that are left: move one of them inside."""
+    cell = draw_below(field.stream, field.grid.extent)
+    while field.ground[cell] != FREE or view.shown[cell] != HIDDEN:
+        cell = (cell + 1) % field.grid.extent
+    _change(field, facts, cell, MINED)
+    while facts.state[cell] != MINE or not neighbours(facts, cell, UNKNOWN):
+        cell = (cell + 1) % field.grid.extent
+    _change(field, facts, cell, FREE)
+    facts.state[cell] = CLEAR
+    click(field, view, cell)
+
+
+@helper
+def _change(field: Minefield, facts: Facts, cell: int, ground: int) -> None:
+    """Lay or lift a mine in mid-game, and have the clues around it looked at again."""
+    set_ground(field, cell, ground)
+    for direction in range(DIRECTIONS):
+        clue = cell + field.grid.steps[direction]
+        facts.number[clue] = field.number[clue]
+        if facts.waiting[clue] & RESTING:
+            facts.waiting[clue] &= ~RESTING
+            push(facts.changed, clue)
+
+
+@helper
+def _restore_total(field: Minefield, deal: Deal, start: int) -> None:
+    found, left = (FREE, MINED) if field.mines < deal.mines else (MINED, FREE)
+    while field.mines != deal.mines:
+        cell = draw_below(field.stream, field.grid.extent)
+        stays_free = cell == start or is_protected(field, deal, start, cell)
+        if field.ground[cell] == found and not stays_free:
+            set_ground(field, cell, left)
