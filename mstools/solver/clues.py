@@ -97,10 +97,10 @@ def without_spares(clues: Sequence[Clue], suffice: Callable[[list[Clue]], bool])
 
 
 class OutOfStepsError(Exception):
-    """A `Tally` has done all the work that it was allowed."""
+    """A `Reckoner` has done all the work that it was allowed."""
 
 
-class Tally:
+class Reckoner:
     """Finds how many mines a set of clues can hold, within a budget of steps."""
 
     def __init__(self, steps: int) -> None:

@@ -12,7 +12,7 @@ from mstools.solver import wording
 from mstools.solver.clues import (
     Clue,
     OutOfStepsError,
-    Tally,
+    Reckoner,
     clues_by_cell,
     clues_of,
     fewest_of,
@@ -76,13 +76,13 @@ class _Prover:
         self.beside = clues_by_cell(self.as_shown.values())
         self.clues = dict(self.as_shown)  # given what is known
         self.singles, self.pairs = deque(self.clues), deque(self.clues)  # yet to be looked at
-        self.tally = Tally(0)
+        self.reckoner = Reckoner(0)
         if trust_flags:
             self._settle(position.flags, True)
 
     def proofs(self, use_total: bool) -> Iterator[Proof]:
         while self.goals:
-            self.tally.steps = _STEPS_PER_PROOF
+            self.reckoner.steps = _STEPS_PER_PROOF
             try:
                 proof = self._by_one() or self._by_two() or self._by_chain()
                 proof = proof or (self._by_total() if use_total else None)
@@ -198,7 +198,7 @@ class _Prover:
         """The mines that the unknown cells could hold if a goal were the other way round."""
         supposed = {cell: not self.goals[cell]}
         clues = [clue.given(supposed) for clue in clues]
-        return self.tally.totals(clues, len(self.unknown) - 1) << supposed[cell]
+        return self.reckoner.totals(clues, len(self.unknown) - 1) << supposed[cell]
 
     def _mines_left(self) -> int:
         return self.mines - sum(self.known.values())
