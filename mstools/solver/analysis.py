@@ -3,19 +3,26 @@
 from collections.abc import Iterator
 from copy import copy
 from functools import cached_property
+from importlib.util import find_spec
 from itertools import tee
 
 import numpy as np
 import numpy.typing as npt
 
-from mstools.errors import InputError, unknown_name
+from mstools.errors import ImpossiblePositionError, InputError, unknown_name
 from mstools.model.position import Position, cells_where
 from mstools.rules import FIRST_CLICKS, Cell, checked_cell
 from mstools.solver.advice import Advice, Move, Reason, advise
+from mstools.solver.clashes import clash_in
 from mstools.solver.flags import risks_with_flags, safest_advice
 from mstools.solver.proofs import Proof, proofs
 from mstools.solver.strategies import DEFAULT_STRATEGY, Strategy
 from mstools.solver.survey import risks_of
+
+_PLAIN_FIELDS = (
+    *("safe", "mines", "wrong_flags", "exact", "easiest_safe"),
+    *("best_move", "reason", "win_probability", "first_click", "trust_flags"),
+)
 
 
 class Analysis:
@@ -29,7 +36,10 @@ class Analysis:
     ) -> None:
         self.position, self.first_click, self.trust_flags = position, first_click, trust_flags
         self._strategy = strategy
-        self._risks = risks_with_flags(position) if trust_flags else risks_of(position)
+        try:
+            self._risks = risks_with_flags(position) if trust_flags else risks_of(position)
+        except ImpossiblePositionError:
+            raise clash_in(position) from None
         self._proved: dict[Cell, tuple[int, Proof]] = {}  # with each proof's place in the order
 
     @property
@@ -123,11 +133,33 @@ class Analysis:
             return safest_advice(self.position, self.probabilities)
         return advise(self.position, self._strategy, self.first_click)
 
-    def to_dict(self) -> dict[str, object]:
-        """The fields as plain data, ready for JSON."""
-        names = ("safe", "mines", "best_move", "win_probability", "exact")
-        fields = {name: getattr(self, name) for name in names}
-        return {"probabilities": self.probabilities.tolist(), **fields}
+    def to_dict(self, why: Cell | None = None) -> dict[str, object]:
+        """The fields as plain data, ready for JSON; with `why`, that cell's proof as well."""
+        fields = {
+            "probabilities": self.probabilities.tolist(),
+            **{name: getattr(self, name) for name in _PLAIN_FIELDS},
+            "strategy": str(self._strategy),
+            "moves": [move._asdict() for move in self.moves],
+            "proofs": [proof.to_dict() for proof in self.proofs()],
+        }
+        if why is not None:
+            steps = [proof.to_dict() for proof in self.proof(why)]
+            fields["why"] = {"cell": why, "risk": float(self.probabilities[why]), "proofs": steps}
+        return fields
+
+    def __repr__(self) -> str:
+        from mstools.views.analysis import analysis_text
+
+        return analysis_text(self)
+
+    def _repr_png_(self) -> bytes | None:
+        """The heat map for a notebook, which shows the text instead if matplotlib is missing."""
+        from mstools.views.heat_map import heat_map
+
+        return heat_map(self) if find_spec("matplotlib") else None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Analysis, (self.position, self._strategy, self.first_click, self.trust_flags)
 
 
 def analyze(
@@ -138,7 +170,7 @@ def analyze(
 ) -> Analysis:
     """Analyse a position. `first_click` matters only while nothing is open.
 
-    Raises `ImpossiblePositionError` if no layout of mines fits.
+    Raises `ImpossiblePositionError` with the cause if no layout of mines fits.
     """
     if not isinstance(position, Position):
         raise InputError(f"analyze takes a Position, not {type(position).__name__}")

@@ -52,6 +52,10 @@ def clues_of(position: Position) -> list[Clue]:
     return clues
 
 
+def cells_of(clues: Iterable[Clue]) -> set[Cell]:
+    return {cell for clue in clues for cell in clue.cells}
+
+
 def clues_by_cell(clues: Iterable[Clue]) -> dict[Cell, list[Clue]]:
     touching = defaultdict(list)
     for clue in clues:
@@ -118,7 +122,7 @@ class Reckoner:
             if component not in self._of_component:
                 self._of_component[component] = self._fill(component)
             totals = _sums(totals, self._of_component[component])
-        spare = 0 if cells is None else cells - len({c for clue in clues for c in clue.cells})
+        spare = 0 if cells is None else cells - len(cells_of(clues))
         while spare:  # by doubling, since there may be a million
             half = (spare + 1) // 2
             totals, spare = totals | totals << half, spare - half

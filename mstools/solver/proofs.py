@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from heapq import heappop, heappush
 from itertools import islice
 from typing import Literal
 
@@ -50,6 +51,9 @@ class Proof:
             return "chain"
         return "one number" if len(self.numbers) == 1 else "two numbers"
 
+    def to_dict(self) -> dict[str, object]:
+        return {**vars(self), "kind": self.kind}
+
     def __str__(self) -> str:
         return self.text
 
@@ -71,14 +75,19 @@ class _Prover:
         certain = (position.cells >= Position.HIDDEN) & ((risks == 0) | (risks == 1))
         self.goals = {cell: bool(risks[cell]) for cell in cells_where(certain)}
         self.mines, self.unknown = position.mines, set(position.hidden)
+        self.flags = set(position.flags)
         self.known: dict[Cell, bool] = {}
+        self.effort: dict[Cell, int] = {}
         self.as_shown = {clue.cell: clue for clue in clues_of(position)}
         self.beside = clues_by_cell(self.as_shown.values())
         self.clues = dict(self.as_shown)  # given what is known
-        self.singles, self.pairs = deque(self.clues), deque(self.clues)  # yet to be looked at
+        self.singles: list[tuple[int, bool, Cell]] = []  # a heap of numbers that decide alone
+        self.pairs: deque[Cell] = deque()  # numbers to try with their neighbours
         self.reckoner = Reckoner(0)
+        for clue in self.clues.values():
+            self._look_at(clue)
         if trust_flags:
-            self._settle(position.flags, True)
+            self._settle(self.flags, True, effort=0)
 
     def proofs(self, use_total: bool) -> Iterator[Proof]:
         while self.goals:
@@ -90,26 +99,42 @@ class _Prover:
                 proof = self._by_everything() if use_total else None
             if proof is None:
                 return
-            self._settle(proof.cells, proof.is_mine)
+            effort = self._effort(proof.cells, proof.is_mine, proof.builds_on)
+            self._settle(proof.cells, proof.is_mine, effort)
             yield proof
 
-    def _settle(self, cells: Collection[Cell], is_mine: bool) -> None:
+    def _settle(self, cells: Collection[Cell], is_mine: bool, effort: int) -> None:
         for cell in cells:
-            self.known[cell] = is_mine
+            self.known[cell], self.effort[cell] = is_mine, effort
             self.unknown.remove(cell)
             del self.goals[cell]
         for number in sorted({clue.cell for cell in cells for clue in self.beside.get(cell, ())}):
             self.clues[number] = self.clues[number].given(self.known)
-            self.singles.append(number)
-            self.pairs.append(number)
+            self._look_at(self.clues[number])
+
+    def _look_at(self, clue: Clue) -> None:
+        if 0 < clue.need < len(clue.cells):
+            self.pairs.append(clue.cell)
+        elif clue.cells:
+            effort = self._effort(clue.cells, clue.need > 0, self._premises_of(clue))
+            heappush(self.singles, (effort, clue.need > 0, clue.cell))
+
+    def _effort(self, cells: Iterable[Cell], is_mine: bool, premises: Iterable[Cell]) -> int:
+        """About how many steps a player must follow: none to a mine that they have flagged."""
+        if is_mine and self.flags.issuperset(cells):
+            return 0
+        return 1 + sum(self.effort[cell] for cell in premises)
+
+    def _premises_of(self, clue: Clue) -> dict[Cell, bool]:
+        """A full number rests on its mines alone, and a cramped one on its safe cells."""
+        return self._known_as(clue.need == 0, self.as_shown[clue.cell].cells)
 
     def _by_one(self) -> Proof | None:
         while self.singles:
-            clue = self.clues[self.singles.popleft()]
-            if clue.cells and clue.need in (0, len(clue.cells)):
-                shown, is_mine = self.as_shown[clue.cell], clue.need > 0
-                premises = self._known_as(not is_mine, shown.cells)
-                text = wording.one_number(shown, premises, clue.cells, is_mine)
+            _, is_mine, number = heappop(self.singles)
+            if (clue := self.clues[number]).cells:
+                premises = self._premises_of(clue)
+                text = wording.one_number(clue, premises, is_mine)
                 return _proof(clue.cells, is_mine, [clue], premises, text)
         return None
 

@@ -1,11 +1,13 @@
 """The sentences of proofs."""
 
 from collections.abc import Collection, Iterable
+from itertools import combinations
 
 from mstools.rules import Cell
-from mstools.solver.clues import Clue, Known, fewest_of, most_of
+from mstools.solver.clues import Clue, Known, cells_of, fewest_of, most_of
 
 _LONGEST_LIST = 8
+_MOST_WEIGHED = 8  # numbers that are tried in every split into two groups
 
 
 def counted(count: int, noun: str) -> str:
@@ -20,23 +22,29 @@ def listed(items: Iterable[object], joint: str = "and", longest: int = _LONGEST_
     return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def named(clues: Collection[Clue]) -> str:
+    return listed(sorted(clues), longest=len(clues))
+
+
+def sentence(words: str) -> str:
+    return f"{words[0].upper()}{words[1:]}."
+
+
 def verdict(cells: Collection[Cell], is_mine: bool) -> str:
     one, many = ("is a mine", "are mines") if is_mine else ("is safe", "are safe")
     return f"{listed(sorted(cells))} {one if len(cells) == 1 else many}"
 
 
-def one_number(
-    clue: Clue, premises: Collection[Cell], cells: Collection[Cell], is_mine: bool
-) -> str:
+def one_number(clue: Clue, premises: Collection[Cell], is_mine: bool) -> str:
     if is_mine:
         room = counted(clue.number, "hidden neighbour")
         aside = f" besides the safe {listed(sorted(premises))}" if premises else ""
         reason = f"has only {room}{aside}"
     elif premises:
-        reason = f"has its {'mine' if clue.number == 1 else 'mines'} at {listed(sorted(premises))}"
+        reason = f"has {_its_mines(premises)}"
     else:
         reason = "touches no mine"
-    return _sentence(f"{clue} {reason}, so {verdict(cells, is_mine)}")
+    return sentence(f"{clue} {reason}, so {verdict(clue.cells, is_mine)}")
 
 
 def two_numbers(
@@ -46,7 +54,7 @@ def two_numbers(
     shared, own = sorted(heavy.cells & light.cells), heavy.cells - light.cells
     mines = _mines_in(light.need, shared)
     known = sorted(cell for cell, mined in premises.items() if mined)
-    filled = f"{light}, which already has {listed(known)}," if known else str(light)
+    filled = f"{light}, with {_its_mines(known)}," if known else str(light)
     if is_mine:
         reason = f"{filled} allows only {mines}, and {heavy} needs {len(own)} more"
     elif own:
@@ -56,12 +64,42 @@ def two_numbers(
         )
     else:
         reason = f"{heavy} puts {mines}, which fills {filled}"
-    return _sentence(f"{reason.rstrip(',')}, so {verdict(cells, is_mine)}")
+    return sentence(f"{reason.rstrip(',')}, so {verdict(cells, is_mine)}")
 
 
 def chain(clues: list[Clue], cell: Cell, cells: Collection[Cell], is_mine: bool) -> str:
-    reason = f"{listed(sorted(clues), longest=len(clues))} could not all be satisfied"
-    return f"If {_were_not(cell, is_mine)}, {reason}. So {verdict(cells, is_mine)}."
+    """Suppose the opposite, and follow it from number to number until one breaks."""
+    supposed, steps = {cell: not is_mine}, []
+    clues = [clue.given(supposed) for clue in clues]
+    while all(0 <= clue.need <= len(clue.cells) for clue in clues):
+        decided = next((clue for clue in clues if clue.need in (0, len(clue.cells))), None)
+        if decided is None:
+            break
+        clues.remove(decided)
+        telling = decided.cells & cells_of(clues)
+        outcome = "safe" if decided.need == 0 else "a mine" if len(telling) == 1 else "mines"
+        steps.append(f"{decided} would make {listed(sorted(telling))} {outcome}")
+        clues = [clue.given(dict.fromkeys(telling, decided.need > 0)) for clue in clues]
+    story = "; then ".join([*steps, _breakdown(clues)])
+    return f"If {_were_not(cell, is_mine)}, {story}. So {verdict(cells, is_mine)}."
+
+
+def _breakdown(clues: list[Clue]) -> str:
+    """Why clues that clash do: at best, some need more mines than the others leave room for."""
+    if len(clues) == 1:
+        return f"{clues[0]} would have too {'many' if clues[0].need < 0 else 'few'} mines"
+    for size in range(1, len(clues) if len(clues) <= _MOST_WEIGHED else 0):
+        for heavy in combinations(clues, size):
+            light = [clue for clue in clues if clue not in heavy]
+            need, allowed = _need_of(heavy), _need_of(light)
+            own = cells_of(heavy) - cells_of(light)
+            if _are_apart(heavy) and need > allowed + len(own):
+                elsewhere = f", and only {len(own)} more would fit elsewhere" if own else ""
+                return (
+                    f"{named(heavy)} would still need {counted(need, 'mine')}, but "
+                    f"{named(light)} would allow only {allowed} in the cells they share{elsewhere}"
+                )
+    return f"{named(clues)} could not all be satisfied"
 
 
 def mine_total(
@@ -71,7 +109,13 @@ def mine_total(
     if not clues:
         reason = f"there are only as many cells as the {counted(left, 'mine')} left"
         reason = reason if is_mine else "every mine is accounted for"
-        return _sentence(f"{reason}, so {verdict(cells, is_mine)}")
+        return sentence(f"{reason}, so {verdict(cells, is_mine)}")
+    if not is_mine and _are_apart(clues) and _need_of(clues) == left:
+        needs = "needs" if len(clues) == 1 else "share no cell, and between them need"
+        return (
+            f"The total leaves {counted(left, 'mine')} to find, and {named(clues)} {needs} "
+            f"{left}. So {verdict(cells, is_mine)}."
+        )
     if fewest_of(totals) > left:
         outcome = f"it would take at least {fewest_of(totals):,} to satisfy"
     elif most_of(totals) < left:
@@ -80,7 +124,7 @@ def mine_total(
         outcome = "no layout of exactly that many would satisfy"
     return (
         f"The total leaves {counted(left, 'mine')} to find. If {_were_not(cell, is_mine)}, "
-        f"{outcome} {listed(sorted(clues), longest=len(clues))}. So {verdict(cells, is_mine)}."
+        f"{outcome} {named(clues)}. So {verdict(cells, is_mine)}."
     )
 
 
@@ -91,6 +135,18 @@ def everything(cells: Collection[Cell], is_mine: bool) -> str:
     )
 
 
+def _need_of(clues: Iterable[Clue]) -> int:
+    return sum(clue.need for clue in clues)
+
+
+def _are_apart(clues: Collection[Clue]) -> bool:
+    return len(cells_of(clues)) == sum(len(clue.cells) for clue in clues)
+
+
+def _its_mines(cells: Collection[Cell]) -> str:
+    return f"its {'mine' if len(cells) == 1 else 'mines'} at {listed(sorted(cells))}"
+
+
 def _mines_in(count: int, cells: list[Cell]) -> str:
     if count == 1:
         return f"one mine in {listed(cells, 'or')}"
@@ -99,7 +155,3 @@ def _mines_in(count: int, cells: list[Cell]) -> str:
 
 def _were_not(cell: Cell, is_mine: bool) -> str:
     return f"{cell} were {'safe' if is_mine else 'a mine'}"
-
-
-def _sentence(words: str) -> str:
-    return f"{words[0].upper()}{words[1:]}."

@@ -27,7 +27,7 @@ WRONG_FLAG = Colours(_WHITE, "#af00af")
 BEST_MOVE = Colours(_WHITE, "#005fd7")
 
 _RISK_STOPS = {0: "#ffffcc", 15: "#fee391", 30: "#feb24c", 55: "#f4703a", 100: "#a50f15"}
-_WHITE_INK_FROM = 68  # percent
+_WHITE_INK_FROM = 71  # percent
 
 
 def risk_colours(risk: float) -> Colours:

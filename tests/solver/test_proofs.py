@@ -1,3 +1,4 @@
+import re
 from itertools import product
 
 import numpy as np
@@ -142,3 +143,30 @@ def test_trusted_flags_match_brute_force(position, data):
         assert analysis.probabilities[cell] == pytest.approx(chance)
         assert bool(analysis.proof(cell)) == (chance in (0, 1) and cell not in flags)
     assert analysis.best_move not in analysis.mines
+
+
+def test_a_hint_starts_from_the_flags_that_are_right():
+    assert analyze(Position.from_text("1 9 2\n1.1...1.1")).easiest_safe == (0, 3)
+    assert analyze(Position.from_text("1 9 2\n1.1...1F1")).easiest_safe == (0, 5)
+
+
+def test_the_story_of_a_chain_holds_step_by_step():
+    """Each "would make" must follow from its own number and what the story has said so far."""
+    told = 0
+    for position in map(sparse_position, range(300)):
+        truth, known = Truth(position), {}
+        for proof in proofs(position):
+            if proof.kind == "chain":
+                opening, *steps = re.split("; then |(?<=mine), |(?<=safe), ", proof.text)
+                supposed = known | {cells_in(opening)[0]: not proof.is_mine}
+                for step in (step for step in steps if "would make" in step):
+                    number, *cells = cells_in(step)
+                    claim = dict.fromkeys(cells, not step.endswith("safe"))
+                    assert claim.items() <= truth.forced([number], supposed, False).items()
+                    supposed, told = supposed | claim, told + 1
+            known |= dict.fromkeys(proof.cells, proof.is_mine)
+    assert told >= 20
+
+
+def cells_in(text):
+    return [(int(row), int(col)) for row, col in re.findall(r"\((\d+), (\d+)\)", text)]

@@ -1,27 +1,73 @@
+"""`mstools analyze`: the chance of a mine on each cell, the best move, and the reason for it."""
+
 import json
+import sys
 
 import click
 
-from mstools.cli.options import first_click_option, strategy_option
+from mstools.cli.format_options import force_option, reading_options
+from mstools.cli.options import CellType, first_click_option, strategy_option
+from mstools.formats.names import Reading
+from mstools.rules import Cell, checked_cell
 
 
 @click.command()
-@click.argument("path", metavar="POSITION")
-@click.option("--mines", type=int, help="The total of mines, not the number left.")
+@click.argument("path", metavar="[POSITION]", default="-")
+@click.option(
+    "--mines", type=int, help="The total of mines on the board, not the number left to flag."
+)
+@click.option("--why", type=CellType(), help="Explain one cell, counted from 0.")
+@click.option("--trust-flags", is_flag=True, help="Take flags as mines instead of checking them.")
 @strategy_option
 @first_click_option
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@click.option("--plot", metavar="FILE", help="Also draw a heat map: .png, .svg or .pdf.")
+@force_option
+@reading_options
 def analyze(
-    path: str, mines: int | None, strategy: str, first_click: str | None, as_json: bool
+    path: str,
+    mines: int | None,
+    why: Cell | None,
+    trust_flags: bool,
+    strategy: str,
+    first_click: str | None,
+    as_json: bool,
+    plot: str | None,
+    force: bool,
+    reading: Reading,
 ) -> None:
-    """Find each cell's chance of a mine, and the best move.
+    """Find each cell's chance of a mine, the best move, and why.
+
+    POSITION is a file; without one, or with -, paste it on standard input. It has a line
+    ROWS COLS MINES and then the rows: 0 to 8 opened, . hidden, F flagged. Other programs'
+    formats are detected. --first-click matters only while nothing is open.
 
     \b
-    Example:
-      mstools analyze position.txt --json
+    Examples:
+      mstools analyze position.txt
+      mstools analyze position.txt --why 3,4
+      mstools analyze game.mine --json --plot risks.png
     """
     from mstools.formats.reading import read_position
     from mstools.solver import analysis
+    from mstools.solver.clashes import ClashError
+    from mstools.views.analysis import print_analysis
+    from mstools.views.heat_map import save_heat_map
 
-    found = analysis.analyze(read_position(path, mines), strategy, first_click or "safe")
-    click.echo(json.dumps(found.to_dict()) if as_json else f"Best move: {found.best_move}")
+    if path == "-" and sys.stdin.isatty():
+        click.echo("Paste the position, then press Ctrl-D (on Windows: Ctrl-Z, Enter).", err=True)
+    position = read_position(path, mines, **reading)
+    if why is not None:
+        checked_cell(why, position.rows, position.cols, "--why")
+    try:
+        found = analysis.analyze(position, strategy, first_click or "safe", trust_flags)
+    except ClashError as clash:
+        if as_json:
+            click.echo(json.dumps(clash.to_dict()))
+        raise
+    if plot is not None:
+        save_heat_map(found, plot, force)
+    if as_json:
+        click.echo(json.dumps(found.to_dict(why)))
+    else:
+        print_analysis(found, why)

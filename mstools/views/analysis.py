@@ -1,0 +1,88 @@
+"""An analysis for a terminal: the board, and the commentary below it."""
+
+import math
+import re
+import sys
+import textwrap
+from collections.abc import Iterator
+from functools import cache
+from itertools import groupby
+
+from rich.console import Console
+from rich.segment import Segment, Segments
+from rich.style import Style
+
+from mstools.rules import Cell
+from mstools.solver.analysis import Analysis
+from mstools.views.colours import Colours
+from mstools.views.commentary import commentary, heading
+from mstools.views.marks import Mark, legend_of, marks_of
+
+_WIDE, _NARROW = 4, 3  # characters a cell: with a percent sign, and without
+_PROSE_WIDTH = 100
+_CELL_GAP = re.compile(r"(?<=\d,) (?=\d+\))")
+_GLUE = "\0"  # stands for the space in "(1, 2)" while lines are broken
+
+
+def analysis_text(analysis: Analysis) -> str:
+    return "".join(part.text for part in _drawing(analysis, None, sys.maxsize)).rstrip()
+
+
+def print_analysis(
+    analysis: Analysis, why: Cell | None = None, console: Console | None = None
+) -> None:
+    """In colour and fitted to the width, if this is a terminal."""
+    console = console or Console()
+    width = console.width if console.is_terminal else sys.maxsize
+    console.print(Segments(_drawing(analysis, why, width)), crop=False)
+
+
+def wrapped(paragraph: str, width: int = _PROSE_WIDTH) -> str:
+    """Broken between words but not within a cell's name. An indented paragraph hangs."""
+    indent = len(paragraph) - len(paragraph.lstrip())
+    glued = _CELL_GAP.sub(_GLUE, paragraph)
+    hanging = " " * (indent + 3 if indent else 0)
+    lines = textwrap.fill(glued, min(width, _PROSE_WIDTH), subsequent_indent=hanging)
+    return lines.replace(_GLUE, " ")
+
+
+def _drawing(analysis: Analysis, why: Cell | None, width: int) -> Iterator[Segment]:
+    paragraphs, marks = commentary(analysis, why), marks_of(analysis)
+    yield Segment(f"{wrapped(heading(analysis), width)}\n\n")
+    margin, cols = len(str(len(marks) - 1)) + 1, len(marks[0])
+    # A board too wide for the terminal is cut into equal bands, one below the other.
+    narrow = _NARROW if cols <= 100 else _WIDE
+    bands = math.ceil(cols / max(1, (width - margin) // narrow))
+    band = math.ceil(cols / bands)
+    size = _WIDE if margin + band * _WIDE <= width else narrow
+    for first in range(0, cols, band):
+        yield from _band(marks, range(first, min(first + band, cols)), margin, size)
+    risk = "% chance of a mine" if size == _WIDE else "01-99 % chance of a mine"
+    for paragraph in ["   ".join([risk, *legend_of(marks)]), "", *paragraphs]:
+        yield Segment(f"{wrapped(paragraph, width)}\n")
+
+
+def _band(marks: list[list[Mark]], cols: range, margin: int, size: int) -> Iterator[Segment]:
+    labels = "".join(f"{col:>3}".ljust(size) for col in cols)
+    yield Segment(f"{'':{margin}}{labels.rstrip()}\n")
+    for row, line in enumerate(marks):
+        yield Segment(f"{row:>{margin - 1}} ")
+        for colours, run in groupby(line[cols.start : cols.stop], lambda mark: mark.colours):
+            yield Segment("".join(_label(mark, size) for mark in run), _style(colours))
+        yield Segment.line()
+    yield Segment.line()
+
+
+@cache
+def _label(mark: Mark, size: int) -> str:
+    """Without its sign, a percentage always has two digits, and an opened number one."""
+    if mark.percent is None:
+        return f"{mark.sign:>3}".ljust(size)
+    if size == _WIDE:
+        return f"{mark.sign}{mark.percent}%".rjust(size)
+    return f"{mark.sign:1}{mark.percent:02}"
+
+
+@cache
+def _style(colours: Colours) -> Style:
+    return Style(color=colours.ink, bgcolor=colours.paper)

@@ -1,0 +1,44 @@
+"""What each cell of an analysed position shows, whether in text or in a picture."""
+
+from typing import NamedTuple
+
+from mstools.model.position import Position
+from mstools.solver.analysis import Analysis
+from mstools.views.colours import BEST_MOVE, NUMBERS, WRONG_FLAG, Colours, risk_colours
+
+MEANINGS = {"S": "safe", "*": "mine", "F": "flag", "X": "wrong flag", ">": "best move"}
+
+
+class Mark(NamedTuple):
+    sign: str  # an opened number or one of `MEANINGS`; may be empty
+    percent: int | None  # only for a cell in doubt, so never 0 or 100
+    colours: Colours
+
+
+def marks_of(analysis: Analysis) -> list[list[Mark]]:
+    rows = zip(analysis.position.cells.tolist(), analysis.probabilities.tolist(), strict=True)
+    marks = [list(map(_mark, shown, risks)) for shown, risks in rows]
+    if (move := analysis.easiest_safe or analysis.best_move) is not None:
+        row, col = move
+        mark = marks[row][col]
+        if mark.sign != "X":
+            sign = ">S" if mark.percent is None else ">"
+            marks[row][col] = Mark(sign, mark.percent, BEST_MOVE)
+    return marks
+
+
+def legend_of(marks: list[list[Mark]]) -> list[str]:
+    """The meanings of the signs that occur."""
+    signs = "".join({mark.sign for row in marks for mark in row})
+    return [f"{sign} {meaning}" for sign, meaning in MEANINGS.items() if sign in signs]
+
+
+def _mark(shown: int, risk: float) -> Mark:
+    if shown < Position.HIDDEN:
+        return Mark(str(shown or ""), None, NUMBERS[shown])
+    is_flagged, colours = shown == Position.FLAGGED, risk_colours(risk)
+    if risk == 0:
+        return Mark("X", None, WRONG_FLAG) if is_flagged else Mark("S", None, colours)
+    if risk == 1:
+        return Mark("F" if is_flagged else "*", None, colours)
+    return Mark("F" if is_flagged else "", min(max(round(100 * risk), 1), 99), colours)
