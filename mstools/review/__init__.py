@@ -1,0 +1,1 @@
+"""A player's replay, judged move by move."""

@@ -1,0 +1,163 @@
+import csv
+import json
+import sys
+
+import ms_toollib
+import numpy as np
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from mstools import Board, Game, Position, read_boards, read_position
+from mstools.formats.symbols import neighbour_counts
+from mstools.review.judging import judge, review_replay
+from mstools.review.replay import Click, Replay, read_replay
+from tests import oracle
+
+BOARD = Board.from_text("4 4\n.*..\n....\n....\n*..*")
+WON = [("l", *cell) for cell in np.argwhere(~BOARD.mined).tolist()]
+NEEDLESS_LOSS = [("l", 0, 0), ("l", 1, 0), ("l", 0, 1)]
+_BUTTONS = {"l": ["lc", "lr"], "r": ["rc", "rr"], "c": ["lc", "cc", "lr", "rr"]}
+
+
+def record(path, moves, player="Ann"):
+    """Play left clicks, right clicks and chords on BOARD into an EVF file."""
+    numbers = np.where(BOARD.mined, -1, neighbour_counts(BOARD.mined).astype(int))
+    video = ms_toollib.BaseVideo(numbers.tolist(), 16)
+    for kind, row, col in moves:
+        for button in _BUTTONS[kind]:
+            video.step(button, (16 * row + 8, 16 * col + 8))
+    video.player_identifier = player
+    video.generate_evf_v4_raw_data()
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(bytes(video.raw_data))
+    return path
+
+
+def test_a_needless_loss_shows_the_missed_deduction(run, tmp_path):
+    file = record(tmp_path / "a.evf", NEEDLESS_LOSS)
+    text = " ".join(run("review", file).stdout.split())
+    assert (
+        "The fatal click at (0, 1) was not forced: it risked 50.0%, while (2, 0) was safe" in text
+    )
+    assert "fills the 1 at (1, 0)" in text
+    found = json.loads(run("review", file, "--json").stdout)
+    assert (found["result"], found["loss_was_forced"]) == ("lost", False)
+    assert [(guess["cell"], guess["verdict"]) for guess in found["guesses"]] == [
+        ([1, 0], "forced"),
+        ([0, 1], "needless"),
+    ]
+
+
+def test_a_forced_loss(run, tmp_path):
+    file = record(tmp_path / "a.evf", [("l", 0, 0), ("l", 0, 1)])
+    assert "was a forced guess: it risked 33.3%" in run("review", file).stdout
+    assert json.loads(run("review", file, "--json").stdout)["loss_was_forced"] is True
+
+
+def test_a_chord_on_a_guessed_flag_is_a_guess(tmp_path):
+    review = review_replay(record(tmp_path / "a.evf", [("l", 0, 0), ("r", 1, 1), ("c", 0, 0)]))
+    (guess,) = review.guesses
+    assert guess is review.fatal_guess
+    assert guess.is_chord
+    assert guess.risk == pytest.approx(2 / 3)
+
+
+@settings(max_examples=200)
+@given(oracle.positions(most_hidden=10), st.data())
+def test_the_risk_of_a_chord_matches_brute_force(position, data):
+    numbers = np.argwhere((position.cells > 0) & (position.cells <= 8)).tolist()
+    assume(numbers)
+    number, cells = tuple(data.draw(st.sampled_from(numbers))), position.cells.copy()
+    around = data.draw(st.permutations(sorted(oracle.around(number) & set(position.hidden))))
+    for flag in around[: cells[number]]:
+        cells[flag] = Position.FLAGGED
+    opened = set(around[cells[number] :])
+    truth = np.mean([bool(opened & mines) for mines in oracle.layouts(position)])
+    chord = Click(0.0, number, Position(cells, position.mines), False)
+    guesses = judge(Replay(BOARD, "", False, False, 1.0, 0, 2, [chord, chord])).guesses
+    assert [guess.risk for guess in guesses] == ([pytest.approx(truth)] if truth else [])
+
+
+def test_unreadable_files_are_named_and_the_others_reviewed(run, tmp_path):
+    good = record(tmp_path / "games" / "z 扫雷.EVF", WON)
+    (tmp_path / "games" / "cut.evf").write_bytes(good.read_bytes()[:30])
+    for suffix in ("avf", "mvf", "rmv"):
+        (tmp_path / "games" / f"empty.{suffix}").touch()
+    (tmp_path / "games" / "notes.txt").touch()
+    (tmp_path / "bare").mkdir()
+    result = run("review", "gone.avf", "games/notes.txt", "bare", "games", "--json")
+    assert result.exit_code == 2
+    assert json.loads(result.stdout)["result"] == "won"
+    errors = [line for line in result.stderr.splitlines() if line.startswith("Error")]
+    names = ["bare", "gone.avf", "notes.txt", "cut.evf", "empty.avf", "empty.mvf", "empty.rmv"]
+    assert all(name in error for name, error in zip(names, errors, strict=True))
+
+
+def test_a_name_stays_text_and_out_of_exports(run, tmp_path):
+    name = "Eve\x1b[2J\nResult won\u202e"
+    file = record(tmp_path / "a.evf", NEEDLESS_LOSS, player=name)
+    assert r"Eve\x1b[2J\nResult won\u202e" in run("review", file).stdout
+    assert json.loads(run("review", file, "--json").stdout)["player"] == name
+    assert "Eve" not in run("review", file, "--board", "--format", "jsonl").stdout
+
+
+def test_exports(run, tmp_path):
+    file = record(tmp_path / "a.evf", NEEDLESS_LOSS)
+    run("review", file, "--guess", 2, "--out", "p.mine")
+    assert read_position("p.mine").to_text() == "4 4 3\n1...\n1...\n....\n....\n"
+    run("review", file, file, "--board", "--out", "boards.txt")
+    assert list(read_boards("boards.txt")) == [Board(BOARD.mined, (0, 0))] * 2
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--guess", 3], "there is no guess 3: the game has 2"),
+        (["--guess", 0], "there is no guess 0"),
+        (["a.evf", "--guess", 1], "takes one replay"),
+        (["--board", "--json"], "choose one of"),
+        (["--out", "b.txt"], "go with --guess or --board"),
+        (["--strategy", "best"], "Error: unknown strategy"),
+    ],
+)
+def test_bad_options(run, tmp_path, options, message):
+    result = run("review", record(tmp_path / "a.evf", NEEDLESS_LOSS), *options)
+    assert result.exit_code == 2
+    assert message in result.stderr
+
+
+def test_a_missing_library_is_named(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ms_toollib", None)
+    assert "pip install ms_toollib" in run("review", "a.avf").stderr
+
+
+def test_real_replays_give_their_published_figures(run, shared_data):
+    with (shared_data / "files" / "SOURCES.tsv").open(encoding="utf-8") as file:
+        facts = {row["file"]: row for row in csv.DictReader(file, delimiter="\t")}
+    lines = run("review", shared_data / "files", "--json").stdout.splitlines()
+    assert len(lines) == 8
+    for found in map(json.loads, lines):
+        row = next(row for name, row in facts.items() if found["file"].endswith(name))
+        ours = [found[key] for key in ("cols", "rows", "mines", "bbbv", "openings", "seconds")]
+        keys = ("width", "height", "mines", "3bv", "openings", "seconds")
+        assert ours == [float(row[key]) for key in keys]
+        assert found["won"] == (row["won"] == "yes")
+        assert "{1},{0}".format(*found["start"]) == row["first_click_xy"]
+
+
+def test_the_needless_guesses_of_a_real_replay(shared_data):
+    guesses = review_replay(shared_data / "files" / "beginner-24.avf").guesses
+    assert [guess.click.time for guess in guesses if guess.verdict == "needless"] == [0.8, 7.95]
+
+
+def test_real_replays_play_out_in_our_own_engine(shared_data):
+    for path in (shared_data / "files").glob("*.[aemr][vm][fv]"):
+        replay = read_replay(path)
+        game = Game(replay.board)
+        for move in replay.moves:
+            for flag in set(game.position.flags) ^ set(move.position.flags):
+                game.flag(*flag)
+            assert game.position == move.position
+            assert game.click(*move.cell) or game.chord(*move.cell)
+        assert game.status == ("won" if replay.won else "lost")
