@@ -23,6 +23,8 @@ import platformdirs
 from numba.core import event
 from numba.extending import register_jitable
 
+from mstools.linking import HELPER_COMPILER
+
 F = TypeVar("F", bound=Callable[..., object])
 
 _config: Any = numba.core.config
@@ -45,7 +47,8 @@ def kernel(function: F) -> F:
 
 def helper(function: F) -> F:
     """A function that is compiled into the kernels that call it. It cannot recurse."""
-    return register_jitable(error_model="numpy", no_cfunc_wrapper=True)(function)
+    options = {"error_model": "numpy", "no_cfunc_wrapper": True, "pipeline_class": HELPER_COMPILER}
+    return register_jitable(**options)(function)
 
 
 @cache

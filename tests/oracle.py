@@ -49,7 +49,7 @@ def wins_by_move(position):
     @cache
     def wins(fitting):
         splits = (list(outcomes(fitting, cell).values()) for cell in position.hidden)
-        return max((sum(map(wins, parts)) for parts in splits if parts != [fitting]), default=1)
+        return max([1, *(sum(map(wins, parts)) for parts in splits if parts != [fitting])])
 
     fitting = frozenset(layouts(position))
     return {cell: sum(map(wins, outcomes(fitting, cell).values())) for cell in position.hidden}

@@ -5,13 +5,28 @@ from typing import Literal, NamedTuple
 import numpy as np
 import numpy.typing as npt
 
-from mstools.engine.grid import cell_at
+from mstools.engine.grid import cell_at, index_of
+from mstools.engine.random import FOR_GUESSES, start_stream
 from mstools.engine.view import HIDDEN, View
 from mstools.jit import kernel
 from mstools.model.position import Position, cells_where
-from mstools.records import scratch
+from mstools.records import Record, layout, scratch
 from mstools.rules import Cell, default_start
-from mstools.solver.guessing import Solver, choose_guess
+from mstools.solver.endgame import GAVE_UP, wins_after
+from mstools.solver.guessing import (
+    ENDGAME,
+    FIFTY_FIFTY,
+    FOLLOW_UP,
+    ISOLATED,
+    RANDOM,
+    SAFEST,
+    UNSOLVED,
+    Solver,
+    choose_guess,
+    solve_endgame,
+)
+from mstools.solver.outcomes import try_click
+from mstools.solver.probe import can_probe
 from mstools.solver.strategies import Settings, Strategy
 from mstools.solver.survey import prove_all, risks_of
 
@@ -26,6 +41,16 @@ Reason = Literal[
     "fifty-fifty",  # a 50/50 that cannot be avoided is best taken early
     "follow-up",  # the best chance to survive this click and the next
 ]
+
+_REASONS: dict[int, Reason] = {
+    RANDOM: "random",
+    ENDGAME: "endgame",
+    ISOLATED: "isolated",
+    FIFTY_FIFTY: "fifty-fifty",
+    FOLLOW_UP: "follow-up",
+    SAFEST: "safest",
+}
+_SHORTLIST = 64  # of the safest cells, rated beside the strategy's own candidates
 
 
 class Move(NamedTuple):
@@ -42,24 +67,82 @@ class Advice(NamedTuple):
     win_probability: float | None
 
 
+class _Rating(Record):
+    """Zero where nothing is known."""
+
+    score: float
+    win_chance: float
+    dead: bool
+
+
 def advise(position: Position, strategy: Strategy, first_click: str = "safe") -> Advice:
     """Raises `ImpossiblePositionError` if no layout fits."""
     risks, hidden = risks_of(position).grid, position.cells >= HIDDEN
-    if not (risks[hidden] < 1).any():
+    playable = hidden & (risks < 1)
+    if not playable.any():
         return Advice([], "finished", 1.0)
     if hidden.all():
         start = default_start(position.rows, position.cols, first_click)
-        return Advice([Move(start, risks[start] if first_click == "any" else 0.0)], "opening", None)
-    if safe := cells_where(hidden & (risks == 0)):
-        return Advice([Move(cell, 0.0) for cell in safe], "safe", None)
-    cell = _guess(scratch(Solver), scratch(View), position.cells, position.mines, strategy.settings)
-    reason: Reason = "safest" if strategy.settings.counting else "random"
-    return Advice([Move(cell, float(risks[cell]))], reason, None)
+        risk = float(risks[start]) if first_click == "any" else 0.0
+        return Advice([Move(start, risk)], "opening", None)
+
+    safest_first = np.argsort(risks[playable].round(9), kind="stable")
+    shortlist = np.argwhere(playable)[safest_first[:_SHORTLIST]]
+    ratings = np.zeros(risks.shape, layout(_Rating))
+    records = scratch(Solver), scratch(View)
+    chosen, stage, chance = _rate(
+        *records, position.cells, position.mines, strategy.settings, shortlist, ratings
+    )
+    win_probability = None if chance == UNSOLVED else chance
+    if safe := cells_where(playable & (risks == 0)):
+        safe.sort(key=lambda cell: cell != chosen)
+        return Advice(
+            [Move(cell, 0.0, None, win_probability) for cell in safe], "safe", win_probability
+        )
+
+    def move(cell: Cell) -> Move:
+        score, win_chance, dead = ratings[cell].tolist()
+        win_chance = win_probability if cell == chosen else win_chance
+        return Move(cell, float(risks[cell]), score or None, win_chance or None, dead)
+
+    others = {(row, col) for row, col in shortlist.tolist()} | {*cells_where(ratings["score"] > 0)}
+    ranked = sorted(map(move, others - {chosen}), key=_from_better_to_worse)
+    return Advice([move(chosen), *ranked], _REASONS[stage], win_probability)
+
+
+def _from_better_to_worse(move: Move) -> tuple[object, ...]:
+    worth = move.win_probability or move.score or 0.0
+    return -round(worth, 9), move.dead, round(move.risk, 9), move.cell
 
 
 @kernel
-def _guess(
-    solver: Solver, view: View, cells: npt.NDArray[np.int8], mines: int, settings: Settings
-) -> Cell:
-    prove_all(solver.logic, view, cells, mines)
-    return cell_at(view.grid, choose_guess(solver, settings))
+def _rate(
+    solver: Solver,
+    view: View,
+    cells: npt.NDArray[np.int8],
+    mines: int,
+    settings: Settings,
+    shortlist: npt.NDArray[np.int64],
+    ratings: npt.NDArray[np.void],
+) -> tuple[Cell, int, float]:
+    """Fill the ratings. Returns the guess, the stage that chose it, and the chance to win."""
+    logic, ahead, grid = solver.logic, solver.ahead, view.grid
+    prove_all(logic, view, cells, mines)
+    if logic.facts.safe.length:
+        return cell_at(grid, solve_endgame(solver, settings)), ENDGAME, solver.win_chance
+    start_stream(solver.stream, 0, 0, FOR_GUESSES)
+    ahead.thorough, ahead.count = True, 0
+    chosen = choose_guess(solver, settings)
+    ahead.thorough = False
+    for index in range(ahead.count):
+        candidate = ahead.candidates[index]
+        ratings[cell_at(grid, candidate.cell)].score = max(candidate.score, 0.0)
+    solver.endgame.budget = settings.endgame_nodes
+    for index in range(len(shortlist)):
+        row, col = shortlist[index, 0], shortlist[index, 1]
+        cell, rating = index_of(grid, row, col), ratings[row, col]
+        rating.dead = can_probe(logic) and not try_click(ahead.probe, logic, cell)
+        if solver.win_chance != UNSOLVED:
+            wins = wins_after(solver.endgame, cell)
+            rating.win_chance = 0 if wins == GAVE_UP else wins / solver.endgame.levels[1].layouts
+    return cell_at(grid, chosen), solver.stage, solver.win_chance

@@ -13,8 +13,8 @@ from mstools.jit import helper
 from mstools.records import Array, Record, array
 from mstools.rules import MAX_CELLS
 
-# A cell's state. The bits are a byte apart so that `neighbours` gathers all three at once.
-CLEAR, UNKNOWN, MINE, CLUE = 0, 1, 1 << 8, 1 << 16
+# A cell's state. The bits are a byte apart so that `neighbours` gathers them all at once.
+CLEAR, UNKNOWN, MINE, CLUE, OFF_BOARD = 0, 1, 1 << 8, 1 << 16, 1 << 24
 # What a clue is waiting for.
 RESTING, AWAITS_PAIRS, AWAITS_COUNT, COUNT_IS_STALE = 1, 2, 4, 8
 
@@ -66,7 +66,7 @@ def forget(facts: Facts, view: View) -> None:
     facts.safe.length = facts.clues.length = facts.changed.length = 0
     facts.unpaired.length = facts.uncounted.length = 0
     for cell in range(view.grid.extent):
-        facts.state[cell] = CLEAR if view.shown[cell] == BORDER else UNKNOWN
+        facts.state[cell] = OFF_BOARD if view.shown[cell] == BORDER else UNKNOWN
         facts.waiting[cell] = 0
 
 

@@ -24,6 +24,7 @@ class Box(Record):
     cells: int
     clues: int  # around the first cell, one bit a direction
     component: int
+    first_target: int  # of the nodes that its edges lead to
     first_edge: int
     end_edge: int
     # The weight of the layouts with a mine on a given cell of the box, and of the rest. They

@@ -156,6 +156,7 @@ def _add_layer(graph: Graph, box: Box, first_node: int) -> None:
     while table_mask < 2 * (end_node - first_node) * (box.cells + 1):
         table_mask = 2 * table_mask + 1
     graph.stamp += MAX_EDGES
+    box.first_target = end_node
     box.first_edge = edge = graph.edge_count
     for node in range(first_node, end_node):
         key, fewest, most = graph.key[node] + layer.opening, 0, box.cells

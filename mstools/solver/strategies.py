@@ -9,21 +9,44 @@ from typing import Any, NamedTuple, Self
 
 from mstools.errors import InputError, unknown_name
 
+MAX_LAYOUTS = 1 << 16
+
 
 class Settings(NamedTuple):
     """The stages of a guess and their weights; docs/strategies.md describes each."""
 
     counting: bool = True
     tie_break: bool = True
+    endgame_layouts: int = 500
+    endgame_nodes: int = 100_000
+    isolated: bool = True
+    fifty_fifties: bool = True
+    two_clicks: bool = True
+    dead_cells: bool = True
+    influence: float = 0.9
+    blend: float = 0.2
+    progress: float = 0.001
+    margin: float = 0.9
+    outside_margin: float = 0.95
+    pocket: int = 8
+    wide: int = 0
+    swap: bool = True
 
 
 STRATEGIES = {
     "basic": Settings(counting=False),
-    "safest": Settings(),
+    "safest": Settings(endgame_layouts=0, two_clicks=False, isolated=False),
+    "lookahead": Settings(),
 }
-DEFAULT_STRATEGY = "safest"
+DEFAULT_STRATEGY = "lookahead"
 
-_LARGEST: dict[str, float] = {}  # of the settings that are not from 0 to 1
+_LARGEST: dict[str, float] = {
+    "endgame_layouts": MAX_LAYOUTS,
+    "endgame_nodes": 10**12,
+    "pocket": 50,
+    "wide": 9,
+    "influence": 2,
+}  # of the settings that are not from 0 to 1
 _TRUTH = {"true": True, "on": True, "1": True, "false": False, "off": False, "0": False}
 
 

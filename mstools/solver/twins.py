@@ -1,0 +1,152 @@
+"""50/50s that are there already, or may be on their way.
+
+Two layouts are *twins* if they differ by a swap within a small *shape*, and every cell that
+could tell them apart, the shape's *guards*, is a mine. Only one of two twins can be won. That
+loss is due whenever the shape is played, so a click in it is safer than its risk suggests.
+
+    G . . G      G . . . G
+    G a b G      .  a b  .      a and b swap; the G are the guards
+    G . . G      .  b a  .
+                 G . . . G
+
+The idea and the two shapes are David Hill's.
+"""
+
+import numpy as np
+
+from mstools.engine.grid import NO_CELL
+from mstools.jit import helper
+from mstools.records import Array, Record, array
+from mstools.solver.facts import MINE, OFF_BOARD, UNKNOWN, Facts
+from mstools.solver.logic import Logic, risk
+from mstools.solver.probe import Probe, clear, unmark_all, watch, weigh_counts
+
+ACROSS, DOWN, SQUARE = range(3)
+# (row, col) from the shape's top left cell; members alternate between the two sides of the swap.
+_MEMBER_COUNT = np.array([2, 2, 4])
+_MEMBERS = np.array(
+    [
+        [(0, 0), (0, 1), (0, 0), (0, 0)],
+        [(0, 0), (1, 0), (0, 0), (0, 0)],
+        [(0, 0), (0, 1), (1, 1), (1, 0)],
+    ]
+)
+_GUARD_COUNT = np.array([6, 6, 4])
+_GUARDS = np.array(
+    [
+        [(-1, -1), (1, 2), (1, -1), (-1, 2), (0, -1), (0, 2)],
+        [(-1, -1), (2, 1), (-1, 1), (2, -1), (-1, 0), (2, 0)],
+        [(-1, -1), (2, 2), (-1, 2), (2, -1), (0, 0), (0, 0)],
+    ]
+)
+_CANCELLED = 99  # in place of a count of guards
+_MOST_PENDING = 3  # with more guards still unknown, twins are too unlikely to matter
+_LIKELY = 0.025
+_MAX_SHAPES = 64
+
+
+class Shape(Record):
+    kind: int
+    corner: int
+    guard: int  # the one that is not yet known to be a mine, or NO_CELL
+    chance: float  # of each twin
+
+
+class Threats(Record):
+    """The shapes that are at most one mine away from a 50/50."""
+
+    count: int
+    shapes: Array[Shape] = array(Shape, _MAX_SHAPES)
+
+
+@helper
+def member_count(kind: int) -> int:
+    return int(_MEMBER_COUNT[kind])
+
+
+@helper
+def shape_member(facts: Facts, kind: int, corner: int, index: int) -> int:
+    return int(corner + _MEMBERS[kind, index, 0] * facts.grid.stride + _MEMBERS[kind, index, 1])
+
+
+@helper
+def _guard(facts: Facts, kind: int, corner: int, index: int) -> int:
+    return int(corner + _GUARDS[kind, index, 0] * facts.grid.stride + _GUARDS[kind, index, 1])
+
+
+@helper
+def _pending_guards(facts: Facts, kind: int, corner: int, most: int) -> int:
+    """How many guards are unknown; _CANCELLED if over `most`, or if the shape cannot be one."""
+    for index in range(member_count(kind)):
+        if facts.state[shape_member(facts, kind, corner, index)] != UNKNOWN:
+            return _CANCELLED
+    pending = 0
+    for index in range(_GUARD_COUNT[kind]):
+        state = facts.state[_guard(facts, kind, corner, index)]
+        pending += state == UNKNOWN
+        if pending > most or not state & (UNKNOWN | MINE | OFF_BOARD):
+            return _CANCELLED
+    return pending
+
+
+@helper
+def _twin_chance(probe: Probe, logic: Logic, kind: int, corner: int) -> float:
+    """The chance that the guards and one side of the shape are mines, and the other side free."""
+    facts, mines = logic.facts, member_count(kind) // 2
+    unmark_all(probe)
+    for index in range(0, member_count(kind), 2):
+        watch(probe, logic, shape_member(facts, kind, corner, index))
+        clear(probe, logic, shape_member(facts, kind, corner, index + 1))
+    for index in range(_GUARD_COUNT[kind]):
+        guard = _guard(facts, kind, corner, index)
+        if facts.state[guard] == UNKNOWN:
+            watch(probe, logic, guard)
+            mines += 1
+    weigh_counts(probe, logic)
+    return probe.chances.lane[mines]
+
+
+@helper
+def find_threats(threats: Threats, probe: Probe, logic: Logic) -> None:
+    facts = logic.facts
+    threats.count = 0
+    for corner in range(facts.grid.extent):
+        if facts.state[corner] != UNKNOWN or _is_in_the_open(facts, corner):
+            continue
+        for kind in range(SQUARE + 1):
+            if _pending_guards(facts, kind, corner, 1) == _CANCELLED:
+                continue
+            shape = threats.shapes[threats.count]
+            shape.kind, shape.corner, shape.guard = kind, corner, NO_CELL
+            shape.chance = _twin_chance(probe, logic, kind, corner)
+            for index in range(_GUARD_COUNT[kind]):
+                if facts.state[_guard(facts, kind, corner, index)] == UNKNOWN:
+                    shape.guard = _guard(facts, kind, corner, index)
+            threats.count += shape.chance > _LIKELY
+            if threats.count == _MAX_SHAPES:
+                return
+
+
+@helper
+def _is_in_the_open(facts: Facts, corner: int) -> bool:
+    """A quick way to see, for most cells, that each shape has two unknown guards."""
+    above, below = corner - facts.grid.stride, corner + facts.grid.stride
+    state = facts.state
+    return state[above - 1] & state[above] & state[below - 1] & state[above + 2] == UNKNOWN
+
+
+@helper
+def influence(threats: Threats, probe: Probe, logic: Logic, cell: int) -> float:
+    """How much of the cell's risk would have to be paid later anyway."""
+    facts, due = logic.facts, 0.0
+    for index in range(threats.count):
+        if threats.shapes[index].guard == cell:
+            due += threats.shapes[index].chance
+    for kind in range(SQUARE + 1):
+        likeliest = 0.0
+        for index in range(member_count(kind)):
+            corner = cell - shape_member(facts, kind, 0, index)
+            if _pending_guards(facts, kind, corner, _MOST_PENDING) != _CANCELLED:
+                likeliest = max(likeliest, _twin_chance(probe, logic, kind, corner))
+        due += likeliest
+    return min(due, risk(logic, cell), 1 - risk(logic, cell))
