@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from mstools.formats.reading import read_position as read_position
     from mstools.formats.writing import write_boards as write_boards
     from mstools.generation.api import generate as generate
+    from mstools.generation.checking import check as check
     from mstools.model.board import Board as Board
     from mstools.model.game import Game as Game
     from mstools.model.position import Position as Position
@@ -33,6 +34,7 @@ _HOMES = {
     "Position": "model.position",
     "Rules": "rules",
     "analyze": "solver.analysis",
+    "check": "generation.checking",
     "compare": "simulation.api",
     "generate": "generation.api",
     "read_boards": "formats.reading",

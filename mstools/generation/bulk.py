@@ -1,6 +1,7 @@
 """Many boards, made on all cores and written in order."""
 
 import logging
+import sys
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -36,15 +37,27 @@ def write_generated(
     n, jobs = checked_number("n", n, least=1), jobs_or_all_cores(jobs)
     if distinct:
         check_enough_layouts(search.rules, n)
-    with closing(_in_order(search, MAX_INT64 if distinct else n, jobs)) as batches:
-        wanted = first_distinct(batches, n) if distinct else batches
-        write_boards(_with_progress(wanted, n), out, format, force)
+    shown = n > 1 and not (out == "-" and sys.stdout.isatty())  # a bar would garble the boards
+    with closing(_batches(search, n, distinct, jobs, shown)) as batches:
+        write_boards(batches, out, format, force)
     if out != "-":
         log.info("Wrote %s to %s", "1 board" if n == 1 else f"{n:,} boards", out)
 
 
-def _in_order(search: Search, games: int, jobs: int) -> Generator[Batch, None, None]:
+def _batches(
+    search: Search, n: int, distinct: bool, jobs: int, show_progress: bool
+) -> Generator[Batch, None, None]:
+    """Lazy, so that no work is done for a file that cannot be written."""
     log.info("%s; seed %d%s.", search.rules, search.seed, _METHOD_NOTES[search.method])
+    interval = 0.1 if sys.stderr.isatty() else 10  # spare a log file
+    bar = tqdm(total=n, unit=" boards", disable=not show_progress, delay=1, mininterval=interval)
+    with bar, closing(_in_order(search, MAX_INT64 if distinct else n, jobs)) as batches:
+        for batch in first_distinct(batches, n) if distinct else batches:
+            yield batch
+            bar.update(len(batch.mined))
+
+
+def _in_order(search: Search, games: int, jobs: int) -> Generator[Batch, None, None]:
     pace = _Pace(search.rules.rows * search.rules.cols)
     # The first board goes alone: it sets the pace, and a hopeless request fails only once.
     for part in (range(1), range(1, games)):
@@ -71,10 +84,3 @@ class _Pace:
             size = max(1, _CHUNK_CELLS * self.boards // (self.tries * self.cells))
             yield games[:size]
             games = games[size:]
-
-
-def _with_progress(batches: Iterator[Batch], n: int) -> Iterator[Batch]:
-    with tqdm(total=n, unit=" boards", delay=1, disable=None, leave=False) as bar:
-        for batch in batches:
-            yield batch
-            bar.update(len(batch.mined))

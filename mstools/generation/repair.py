@@ -7,7 +7,7 @@ the unexplored part of the board, which would pile them up there: the total may 
 change steers it back.
 """
 
-from mstools.engine.grid import DIRECTIONS
+from mstools.engine.grid import DIRECTIONS, NO_CELL
 from mstools.engine.minefield import FREE, MINED, Minefield, set_ground
 from mstools.engine.moves import click
 from mstools.engine.placement import Deal, is_protected
@@ -15,7 +15,7 @@ from mstools.engine.random import draw_below
 from mstools.engine.view import HIDDEN, View
 from mstools.generation.solving import play_on
 from mstools.jit import helper
-from mstools.solver.facts import CLEAR, CLUE, MINE, RESTING, UNKNOWN, Facts, neighbours, pop, push
+from mstools.solver.facts import CLEAR, CLUE, MINE, RESTING, UNKNOWN, Facts, neighbours, push
 from mstools.solver.logic import CHAIN, STALLED, Logic
 
 
@@ -26,8 +26,11 @@ def repair(
     """Force a stalled game through to its end."""
     hardest = min(hardest, CHAIN)  # the total is adrift
     while True:
-        if not _force_a_clue(field, logic.facts, deal.mines):
+        clue = _random_clue(field, logic.facts)
+        if clue == NO_CELL:
             _breach_a_wall(field, view, logic.facts)
+        else:
+            _force_clue(field, logic.facts, clue, MINED if field.mines < deal.mines else FREE)
         view.mines = field.mines
         if play_on(field, view, logic, hardest) != STALLED:
             break
@@ -35,21 +38,23 @@ def repair(
 
 
 @helper
-def _force_a_clue(field: Minefield, facts: Facts, total: int) -> bool:
-    """Free or mine all the unknown cells of a random clue. False if there is no clue."""
-    clues = facts.clues
-    while clues.length:
-        place = draw_below(field.stream, clues.length)
-        clue = clues.cells[place]
-        if facts.state[clue] == CLUE:
-            ground = MINED if field.mines < total else FREE
-            for direction in range(DIRECTIONS):
-                cell = clue + field.grid.steps[direction]
-                if facts.state[cell] == UNKNOWN:
-                    _change(field, facts, cell, ground)
-            return True
-        clues.cells[place] = pop(clues)
-    return False
+def _random_clue(field: Minefield, facts: Facts) -> int:
+    """Or NO_CELL. Found on the grid, so that no board depends on the solver's order of work."""
+    first, extent = draw_below(field.stream, field.grid.extent), field.grid.extent
+    for offset in range(extent):
+        cell = first + offset if first + offset < extent else first + offset - extent
+        if facts.state[cell] == CLUE:
+            return cell
+    return NO_CELL
+
+
+@helper
+def _force_clue(field: Minefield, facts: Facts, clue: int, ground: int) -> None:
+    """Make all its unknown cells FREE, or all MINED."""
+    for direction in range(DIRECTIONS):
+        cell = clue + field.grid.steps[direction]
+        if facts.state[cell] == UNKNOWN:
+            _change(field, facts, cell, ground)
 
 
 @helper

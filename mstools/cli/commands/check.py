@@ -1,0 +1,35 @@
+"""`mstools check`: each board's 3BV and grade, or where logic stalls."""
+
+import click
+
+from mstools.cli.format_options import reading_options
+from mstools.cli.options import CellType
+from mstools.formats.names import Reading
+from mstools.rules import Cell
+
+
+@click.command()
+@click.argument("file")
+@click.option(
+    "--start",
+    type=CellType(),
+    help="The first cell to open.  [default: the board's own, or else its best opening]",
+)
+@click.option("--steps", is_flag=True, help="Print the solution, deduction by deduction.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a board.")
+@reading_options
+def check(file: str, start: Cell | None, steps: bool, as_json: bool, reading: Reading) -> None:
+    """Grade boards, or show where they need a guess.
+
+    FILE may also be a folder, - for standard input, a Tatham ID or a link.
+
+    \b
+    Examples:
+      mstools check boards.txt
+      mstools check puzzle.mbf --start 3,3 --steps
+    """
+    from mstools.formats.reading import read_boards
+    from mstools.generation.report import report
+
+    for text in report(read_boards(file, **reading), start, steps, as_json):
+        click.echo(text)

@@ -1,0 +1,97 @@
+"""Whether a given board needs a guess: its grade, or where logic stalls."""
+
+from typing import NamedTuple
+
+import numpy as np
+import numpy.typing as npt
+
+from mstools.engine.grid import index_of, interior
+from mstools.engine.minefield import Minefield, load_field
+from mstools.engine.view import FLAGGED, HIDDEN, View
+from mstools.errors import InputError
+from mstools.generation.filters import GRADES
+from mstools.generation.solving import solve
+from mstools.jit import kernel
+from mstools.model.board import Board
+from mstools.model.position import Position, cells_where
+from mstools.records import scratch
+from mstools.rules import Cell
+from mstools.solver.facts import CLUE, MINE, UNKNOWN
+from mstools.solver.logic import MINE_TOTAL, STALLED, Logic
+
+_MOST_STARTS = 100  # each costs a pass over the board, and a large one has thousands of openings
+
+
+class Stall(NamedTuple):
+    position: Position  # with a flag on each proved mine
+    safe_left: int
+    undecided: list[Cell]  # those beside a number or, if mines shut them all off, every one
+    exact: bool  # False if the position was too tangled to be sure that nothing follows
+
+
+class Verdict(NamedTuple):
+    """Has either a grade or a stall."""
+
+    start: Cell
+    grade: str | None
+    stall: Stall | None
+
+    @property
+    def no_guess(self) -> bool:
+        """Whether logic is proved to clear the board."""
+        return self.stall is None
+
+
+def check(board: Board, start: Cell | None = None) -> Verdict:
+    """Play a board by logic alone from `start`, or its own start, or else its best opening.
+
+    Raises `InputError` if the start is off the board or holds a mine.
+    """
+    if start is not None:
+        board = Board(board.mined, start)
+    return _from_best_opening(board) if board.start is None else _from_start(board, board.start)
+
+
+def _from_best_opening(board: Board) -> Verdict:
+    """An opening that an earlier start reached is skipped, since it can lead no further."""
+    if board.mined.all():
+        raise InputError("every cell holds a mine, so there is nowhere to start")
+    zeros = ~_spread(board.mined)
+    untried = zeros if zeros.any() else ~board.mined
+    stalls: list[tuple[int, Cell]] = []
+    while untried.any() and len(stalls) < _MOST_STARTS:
+        verdict = _from_start(board, divmod(int(untried.argmax()), board.cols))
+        if verdict.stall is None:
+            return verdict
+        stalls.append((verdict.stall.safe_left, verdict.start))
+        untried &= verdict.stall.position.cells >= HIDDEN
+    return _from_start(board, min(stalls)[1])
+
+
+def _from_start(board: Board, start: Cell) -> Verdict:
+    view, logic = scratch(View), scratch(Logic)
+    grade = _solve_board(scratch(Minefield), view, logic, board.mined, *start)
+    if grade != STALLED:
+        return Verdict(start, GRADES[grade], None)
+    state = interior(view.grid, logic.facts.state)
+    shown = np.where(state == MINE, FLAGGED, interior(view.grid, view.shown))
+    unknown = state == UNKNOWN
+    undecided = cells_where(unknown & _spread(state == CLUE)) or cells_where(unknown)
+    safe_left = int(np.count_nonzero(unknown & ~board.mined))
+    stall = Stall(Position(shown, board.mines), safe_left, undecided, bool(logic.exact))
+    return Verdict(start, None, stall)
+
+
+def _spread(chosen: npt.NDArray[np.bool_]) -> npt.NDArray[np.bool_]:
+    """The chosen cells and their neighbours."""
+    padded = np.pad(chosen, 1)
+    tall = padded[:-2] | padded[1:-1] | padded[2:]
+    return tall[:, :-2] | tall[:, 1:-1] | tall[:, 2:]
+
+
+@kernel
+def _solve_board(
+    field: Minefield, view: View, logic: Logic, mines: npt.NDArray[np.bool_], row: int, col: int
+) -> int:
+    load_field(field, mines)
+    return solve(field, view, logic, index_of(field.grid, row, col), MINE_TOTAL)
