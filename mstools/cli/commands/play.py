@@ -1,0 +1,101 @@
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from mstools.cli.options import RuleOptions, rule_options, seed_option
+from mstools.errors import InputError
+
+if TYPE_CHECKING:
+    from mstools.play.match import Match
+
+
+@click.command()
+@click.argument("path", metavar="[BOARD]", required=False)
+@rule_options
+@seed_option
+@click.option("--game", type=int, help="Play this game of --seed, or this board of a file, from 0.")
+@click.option("--no-guess", is_flag=True, help="Deal boards that logic alone can clear.")
+@click.option("--resume", is_flag=True, help="Go on with the game that you saved last.")
+@click.option("--scores", is_flag=True, help="Print your best times and streaks, and stop.")
+@click.option("--plain", is_flag=True, help="Type commands, as when not on a terminal.")
+@click.option("--web", is_flag=True, help="Play in the browser.")
+@click.option("--port", type=click.IntRange(0, 65535), help="For --web.  [default: a free one]")
+@click.option("--no-browser", is_flag=True, help="For --web: only print the address.")
+def play(
+    path: str | None,
+    chosen: RuleOptions,
+    seed: int | None,
+    game: int | None,
+    no_guess: bool,
+    resume: bool,
+    scores: bool,
+    plain: bool,
+    web: bool,
+    port: int | None,
+    no_browser: bool,
+) -> None:
+    """Play Minesweeper: full screen, line by line, or in the browser.
+
+    BOARD is a file with a board or a saved game. Without it the level is beginner.
+
+    \b
+    Examples:
+      mstools play --preset expert --no-guess
+      mstools play --web
+    """
+    if plain and web:
+        raise click.UsageError("choose one of --plain and --web")
+    if not web and (port is not None or no_browser):
+        raise click.UsageError("--port and --no-browser need --web")
+    if scores:
+        from mstools.play.scores import score_table
+
+        click.echo(score_table())
+        return
+    match = _first_match(path, chosen, seed, game, no_guess, resume)
+    if web:
+        from mstools.play.web.server import serve
+
+        serve(match, port, open_browser=not no_browser)
+    elif plain or not (sys.stdin.isatty() and sys.stdout.isatty()) or os.getenv("TERM") == "dumb":
+        from mstools.play.line import play_lines
+
+        play_lines(match)
+    else:
+        from mstools.play.screen.app import play_full_screen
+
+        play_full_screen(match)
+
+
+def _first_match(
+    path: str | None,
+    chosen: RuleOptions,
+    seed: int | None,
+    game: int | None,
+    no_guess: bool,
+    resume: bool,
+) -> "Match":
+    from mstools.play import saves
+    from mstools.play.match import Match
+    from mstools.play.setup import Setup, usual_first_click
+
+    def refuse(source: str, **others: bool) -> None:
+        chosen.refuse_beside(source)
+        for name, given in {"seed": seed is not None, "no_guess": no_guess, **others}.items():
+            if given:
+                raise InputError(f"--{name.replace('_', '-')} cannot be used with {source}")
+
+    if resume or (path is not None and saves.is_saved_game(Path(path))):
+        refuse("a saved game", game=game is not None, start=chosen.start is not None)
+        return saves.load(None if path is None else Path(path))
+    if path is not None:
+        refuse("a board from a file")
+        return Match(Setup.from_file(path, game or 0, chosen.start))
+    if game is not None and seed is None:
+        raise InputError("--game needs the --seed of its run")
+    rules = chosen.rules("beginner", usual_first_click(no_guess))
+    opening = None if game is None and chosen.start is None else rules.start
+    return Match(Setup(rules, no_guess, seed, game or 0, opening=opening))

@@ -1,0 +1,126 @@
+"""What the solver can tell a player. It sees the position, never the mines.
+
+All of it may be slow. Only the choice of a guess needs the search, which is the slowest to compile.
+"""
+
+from dataclasses import dataclass, field
+from itertools import takewhile
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+import numpy as np
+
+from mstools.formats.symbols import neighbour_counts
+from mstools.model.position import Position, cells_where
+from mstools.rules import Cell
+
+if TYPE_CHECKING:
+    from mstools.solver.analysis import Analysis
+
+Mark = Literal["safe", "guess", "clue", "mine"]
+
+
+@dataclass(frozen=True)
+class Note:
+    """Words for the player, and the cells that they point at."""
+
+    text: str = ""
+    marks: dict[Cell, Mark] = field(default_factory=dict)
+    focus: Cell | None = None  # where the cursor should go
+
+
+class Odds(NamedTuple):
+    percents: dict[Cell, int]
+    legend: str
+
+
+def odds(position: Position) -> Odds:
+    """Cells away from the numbers share one chance, which is said once instead."""
+    analysis = _analysis(position)
+    risks, hidden = analysis.probabilities, position.cells >= Position.HIDDEN
+    far = hidden & (neighbour_counts(~hidden) == 0) & (risks > 0) & (risks < 1)
+    legend = f"{'The' if analysis.exact else 'An estimate of the'} chance of a mine, in percent."
+    if far.any():
+        legend += f" Each blank cell has {_percent(risks[far].mean())}%."
+    return Odds({cell: _percent(risks[cell]) for cell in cells_where(hidden & ~far)}, legend)
+
+
+def hint(position: Position, step: int) -> Note:
+    """Step 0 says whether a move is safe or a flag is wrong, step 1 where, and the rest why."""
+    analysis = _analysis(position)
+    if analysis.wrong_flags:
+        cell = analysis.wrong_flags[0]
+        whether, where = "A flag is wrong.", f"The flag at {cell} is wrong."
+    elif (easiest := analysis.easiest_safe) is not None:
+        cell = easiest
+        whether, where = "There is a safe move.", f"{cell} is safe."
+    elif step == 0:
+        whether = "No cell is certainly safe" if analysis.exact else "No safe cell was found"
+        return Note(f"{whether}: you have to guess. Ask again to see where.")
+    else:
+        return _guess(analysis, explained=step > 1)
+    if step == 0:
+        return Note(f"{whether} Ask again to see where.")
+    if step == 1:
+        return Note(f"{where} Ask again to see why.", {cell: "safe"}, cell)
+    return _proof(analysis, cell, step - 2)
+
+
+def verdict(position: Position, exploded: Cell) -> Note:
+    """Whether the loss could have been avoided, from the position before the last move."""
+    analysis = _analysis(position)
+    if analysis.safe:
+        marks: dict[Cell, Mark] = dict.fromkeys(analysis.safe, "safe")
+        return Note(f"A safe move existed: {analysis.easiest_safe}.", marks)
+    risk = analysis.probabilities[exploded]
+    least = analysis.probabilities[position.cells >= Position.HIDDEN].min()
+    comparison = "none had less" if np.isclose(risk, least) else f"the least was {_percent(least)}%"
+    start = "No safe move existed" if analysis.exact else "No safe move was found"
+    return Note(f"{start}. That cell had a {_percent(risk)}% chance of a mine; {comparison}.")
+
+
+def solver_moves(position: Position, only_one: bool) -> tuple[list[Cell], Note]:
+    """The cells that the solver would open now: the safe ones, or else its guess."""
+    analysis = _analysis(position)
+    if only_one and (cell := analysis.easiest_safe) is not None:
+        return [cell], Note(f"The solver opened {cell}, which was safe.", {cell: "safe"})
+    if analysis.safe:
+        return analysis.safe, Note()
+    cell, risk = analysis.moves[0].cell, _percent(analysis.moves[0].risk)
+    note = Note(f"The solver guessed {cell}, with a {risk}% chance of a mine.", {cell: "guess"})
+    return [cell], note
+
+
+def _analysis(position: Position) -> "Analysis":
+    from mstools.solver.analysis import analyze  # late: the board must not wait for the solver
+
+    return analyze(position)
+
+
+def _proof(analysis: "Analysis", cell: Cell, step: int) -> Note:
+    """One step of the proof at a time, round and round, but none for mines already flagged."""
+    flags = set(analysis.position.flags)
+    proofs = [p for p in analysis.proof(cell) if not (p.is_mine and flags.issuperset(p.cells))]
+    step %= len(proofs)
+    proof = proofs[step]
+    marks: dict[Cell, Mark] = dict.fromkeys(proof.numbers, "clue")
+    for proved in proof.builds_on + proof.cells:
+        marks[proved] = "mine" if analysis.probabilities[proved] else "safe"
+    place = f"Step {step + 1} of {len(proofs)}: " if len(proofs) > 1 else ""
+    more = " Ask again for more." if step + 1 < len(proofs) else ""
+    return Note(f"{place}{proof.text}{more}", marks)
+
+
+def _guess(analysis: "Analysis", explained: bool) -> Note:
+    from mstools.views.commentary import commentary  # late, since it imports the solver
+
+    cell, risk = analysis.moves[0].cell, _percent(analysis.moves[0].risk)
+    if explained:
+        text = " ".join(takewhile(bool, commentary(analysis)))  # the prose, before the table
+    else:
+        text = f"The best guess is {cell}, with a {risk}% chance of a mine. Ask again to see why."
+    return Note(text, {cell: "guess"}, cell)
+
+
+def _percent(risk: float) -> int:
+    """0 and 100 only where that is certain."""
+    return int(100 * risk) if risk in (0, 1) else min(max(round(100 * risk), 1), 99)

@@ -1,0 +1,176 @@
+"""Line mode: typed commands in, the boxed picture out."""
+
+import asyncio
+import io
+import logging
+import re
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from mstools.errors import InputError, unknown_name
+from mstools.formats.boxed import draw, mine_symbol, position_symbols
+from mstools.model.position import cells_where
+from mstools.play.match import Face, Kind, Match
+from mstools.play.scores import score_table
+from mstools.play.table import Table
+from mstools.rules import Cell
+
+log = logging.getLogger(__name__)
+
+HELP = """\
+c, click ROW COL   open a cell; rows and columns are counted from 0
+f, flag ROW COL    set or remove a flag
+chord ROW COL      open around a number that has as many flags
+hint               is there a safe move? Again: where? Again: why?
+odds               show or hide each cell's chance of a mine
+step, solve        let the solver make one move, or play to the end
+undo               take back a move
+new, restart       another board, or this one again
+save [FILE]        put the game aside; resume takes up one saved without FILE
+time, scores       the clock and the mines left; your best times
+help, quit"""
+
+_MOVES: dict[str, Kind] = {
+    "c": "click",
+    "click": "click",
+    "f": "flag",
+    "flag": "flag",
+    "chord": "chord",
+}
+_QUIT = ("q", "quit", "exit")
+_CELL = re.compile(r"\(?\s*(-?[0-9]{1,18})[\s,]+(-?[0-9]{1,18})\s*\)?")
+
+
+def play_lines(match: Match) -> None:
+    """Obey standard input until it ends or says quit."""
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            with suppress(io.UnsupportedOperation):  # the board was read from it
+                stream.reconfigure(errors="replace")
+    game = _LineGame(match)
+    with asyncio.Runner() as runner:
+        runner.run(game.start())
+        while (line := _next_line()) is not None and line.strip().lower() not in _QUIT:
+            try:
+                runner.run(game.obey(line))
+            except InputError as error:
+                print(f"Error: {error}", file=sys.stderr)
+
+
+def _next_line() -> str | None:
+    sys.stdout.flush()
+    try:
+        return input("> " if sys.stdin.isatty() else "").removeprefix("\ufeff")
+    except EOFError:
+        return None
+
+
+class _LineGame:
+    def __init__(self, match: Match) -> None:
+        self.table = table = Table(match, pace=0)
+        self.ascii_only = not _can_print("▢⚑☠")
+        self.redrawing: dict[str, Callable[[], None]] = {
+            "odds": table.toggle_odds,
+            "step": table.step,
+            "solve": table.solve,
+            "undo": table.undo,
+            "new": table.new,
+            "restart": table.retry,
+            "resume": table.resume,
+        }
+        self.telling: dict[str, Callable[[], str]] = {
+            "help": lambda: HELP,
+            "scores": score_table,
+            "time": self._progress,
+        }
+
+    async def start(self) -> None:
+        match = self.table.match
+        if not match.setup.is_known:
+            log.info("Seed %d", match.seed)
+        if sys.stdin.isatty():
+            print("Type c ROW COL to open a cell, f ROW COL to flag one, or help.")
+        self.table.start()
+        await self._show()
+
+    async def obey(self, line: str) -> None:
+        if not line.strip():
+            return
+        typed, *rest = line.strip().split(maxsplit=1)
+        word, argument = typed.lower(), "".join(rest)
+        known = [*_MOVES, *self.redrawing, *self.telling, "hint", "save", *_QUIT]
+        if word not in known:
+            raise unknown_name("command", typed, [name for name in known if len(name) > 1])
+        if word in _MOVES:
+            cell = self.table.match.checked(_cell(word, argument))
+            self._refuse_when_over()
+            self.table.move(_MOVES[word], cell)
+            await self._show()
+        elif word == "save":
+            self.table.save(_path(argument))
+            print(self.table.note.text)
+        elif argument:
+            raise InputError(f"{word} takes nothing after it")
+        elif word == "hint":
+            self._refuse_when_over()
+            self.table.hint()
+            await self.table.settled()
+            print(self.table.note.text)
+        elif word in self.telling:
+            print(self.telling[word]())
+        else:
+            self.redrawing[word]()
+            await self._show()
+
+    def _refuse_when_over(self) -> None:
+        if self.table.match.status != "playing":
+            raise InputError("the game is over: type new, restart, undo or quit")
+
+    async def _show(self) -> None:
+        table = self.table
+        lost_already = table.match.status == "lost" and not table.wants_odds
+        if not lost_already:  # a loss is drawn at once: its verdict may have to compile
+            await table.settled()
+        print(self._picture() + table.outcome, end="\n" if table.outcome else "", flush=True)
+        await table.settled()
+        if table.remark:
+            print(table.remark)
+        if not table.outcome and sys.stdin.isatty():
+            print(self._progress())
+
+    def _picture(self) -> str:
+        match, odds = self.table.match, self.table.odds
+        symbols, faces = position_symbols(match.position, self.ascii_only), match.faces
+        for row, col in cells_where((faces >= Face.MINE) & (faces != Face.WRONG_FLAG)):
+            symbols[row][col] = mine_symbol(self.ascii_only)
+        for (row, col), percent in odds.percents.items():
+            if faces[row, col] == Face.HIDDEN:
+                symbols[row][col] = {0: "ok", 100: "!!"}.get(percent, f"{percent}%")
+        return draw(symbols)
+
+    def _progress(self) -> str:
+        match = self.table.match
+        return f"Mines left: {match.mines_left}. Time: {match.clock.seconds:.0f} s."
+
+
+def _cell(word: str, argument: str) -> Cell:
+    if not (numbers := _CELL.fullmatch(argument)):
+        raise InputError(f"{word} needs a row and a column in whole numbers, as in: {word} 2 3")
+    return int(numbers[1]), int(numbers[2])
+
+
+def _path(argument: str) -> Path | None:
+    if not argument.isprintable():
+        raise InputError(f"{argument!r} cannot be the name of a file")
+    name = argument.strip("\"'")
+    return Path.home() / name[2:] if name.startswith("~/") else Path(name) if name else None
+
+
+def _can_print(symbols: str) -> bool:
+    try:
+        symbols.encode(sys.stdout.encoding or "ascii")
+    except UnicodeEncodeError:
+        return False
+    return True

@@ -1,0 +1,153 @@
+"""One game as a person plays it: dealt at the first click, timed, and shown whole at the end."""
+
+from enum import IntEnum
+from typing import Literal, NamedTuple
+
+import numpy as np
+import numpy.typing as npt
+
+from mstools.model.board import Board
+from mstools.model.game import Game, Status
+from mstools.model.position import Position
+from mstools.play.clock import Clock
+from mstools.play.setup import Setup
+from mstools.rules import Cell, checked_cell, seed_or_random
+
+Kind = Literal["click", "flag", "chord"]
+
+
+class Move(NamedTuple):
+    kind: Kind
+    cell: Cell
+
+
+class Face(IntEnum):
+    """What a cell shows, other than the numbers 0 to 8. The last four appear after a loss."""
+
+    HIDDEN = Position.HIDDEN
+    FLAG = Position.FLAGGED
+    MINE = FLAG + 1
+    FLAGGED_MINE = FLAG + 2
+    EXPLODED = FLAG + 3
+    WRONG_FLAG = FLAG + 4
+
+
+class Match:
+    """A `Game` with a clock. There is no game, and only flags can be set, until `lay`."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.seed = seed_or_random(setup.seed)
+        self.game: Game | None = None
+        self.moves: list[Move] = []  # those that changed something, but not the opening
+        self.clicks = 0  # every move tried, as efficiency counts them
+        self.clock = Clock()
+        self.assisted = False
+        self.before_move = self.position  # what the player saw before the last move
+
+    @property
+    def status(self) -> Status:
+        return "playing" if self.game is None else self.game.status
+
+    @property
+    def position(self) -> Position:
+        if self.game is not None:
+            return self.game.position
+        rules = self.setup.rules
+        flagged = np.zeros((rules.rows, rules.cols), np.bool_)
+        for move in self.moves:
+            flagged[move.cell] ^= True
+        return Position(np.where(flagged, Face.FLAG, Face.HIDDEN), rules.mines)
+
+    @property
+    def faces(self) -> npt.NDArray[np.int8]:
+        """Each cell's number or `Face`. It tells where the mines are only after a loss."""
+        faces = self.position.cells.copy()
+        if self.game is not None and self.game.exploded is not None:
+            mined, flagged = self.game.board.mined, faces == Face.FLAG
+            faces[mined] = Face.MINE
+            faces[flagged & mined] = Face.FLAGGED_MINE
+            faces[flagged & ~mined] = Face.WRONG_FLAG
+            faces[self.game.exploded] = Face.EXPLODED
+        return faces
+
+    @property
+    def mines_left(self) -> int:
+        """The total less the flags, so below zero when there are too many flags."""
+        flags = int(np.count_nonzero(self.position.cells == Face.FLAG))
+        return 0 if self.status == "won" else self.setup.rules.mines - flags
+
+    @property
+    def first_click(self) -> Cell | None:
+        clicks = (move.cell for move in self.moves if move.kind == "click")
+        return self.setup.opening or next(clicks, None)
+
+    @property
+    def recipe(self) -> str:
+        """The command that deals this board again. It gives the mines away, as the seed does."""
+        setup = self.setup
+        if setup.board is not None or self.first_click is None:
+            return ""
+        options = [
+            "--rows {} --cols {} --mines {}".format(*setup.size),
+            f"--first-click {setup.rules.first_click}",
+            "--start {},{}".format(*self.first_click),
+            f"--seed {self.seed} --game {setup.game}",
+            *(["--no-guess"] if setup.no_guess else []),
+        ]
+        return f"mstools play {' '.join(options)}"
+
+    def twin(self) -> "Match":
+        """A copy of a match whose board is yet to be laid, with its own draw of the seed."""
+        twin = Match(self.setup)
+        twin.moves, twin.clicks, twin.clock = self.moves[:], self.clicks, Clock(self.clock.seconds)
+        return twin
+
+    def checked(self, cell: Cell) -> Cell:
+        return checked_cell(cell, self.setup.rules.rows, self.setup.rules.cols)
+
+    def lay(self, board: Board) -> None:
+        """Put the board under the moves so far."""
+        self.game = Game(board)
+        if self.setup.opening is not None:
+            self.game.click(*self.setup.opening)
+        moves, self.moves = self.moves, []
+        for move in moves:
+            self._apply(move)
+
+    def play(self, move: Move) -> bool:
+        """Make a move, and say whether it changed anything."""
+        if self.status != "playing":
+            return False
+        self.clicks += 1
+        changed = self._apply(move)
+        self.run_clock()
+        return changed
+
+    def undo(self) -> bool:
+        """Take back a move. Taking back the first click takes the mines away again."""
+        if not self.moves:
+            return False
+        self.moves.pop()
+        if self.game is not None:
+            self.game.undo()
+            if self.first_click is None:
+                self.game = None
+        self.assisted = True
+        self.run_clock()
+        return True
+
+    def run_clock(self) -> None:
+        """The clock runs from the first move on the dealt board to the last."""
+        self.clock.run(self.game is not None and bool(self.moves) and self.status == "playing")
+
+    def _apply(self, move: Move) -> bool:
+        position = self.position
+        if self.game is None:
+            changed = move.kind == "flag"
+        else:
+            changed = getattr(self.game, move.kind)(*move.cell)
+        if changed:
+            self.moves.append(move)
+            self.before_move = position
+        return changed

@@ -1,0 +1,80 @@
+"""A game put aside: its board, its moves and its time."""
+
+import math
+import re
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import get_args
+
+from mstools.errors import InputError, unknown_name
+from mstools.model.board import Board
+from mstools.play.clock import Clock
+from mstools.play.match import Kind, Match, Move
+from mstools.play.setup import Setup
+from mstools.play.storage import data_folder, read_document, write_document
+from mstools.rules import Rules, checked_cell, checked_number
+
+_FORMAT = "mstools game"
+_SIGNATURE = re.compile(rb'\s*\{\s*"format":\s*"%b"' % _FORMAT.encode())
+
+
+def is_saved_game(path: Path) -> bool:
+    with suppress(OSError, ValueError):
+        if path.is_file():  # looking into a pipe would use it up
+            with path.open("rb") as file:
+                return bool(_SIGNATURE.match(file.read(100)))
+    return False
+
+
+def save(match: Match, path: Path | None = None) -> Path:
+    """Write the game, by default to the data folder. Only a saved game is ever replaced."""
+    if match.game is None:
+        raise InputError("nothing to save yet: open a cell first")
+    if path is not None and not is_saved_game(path) and _holds_data(path):
+        raise InputError(f"{path} exists and is not a saved game: choose another name")
+    fields = {
+        "rules": asdict(match.setup.rules),
+        "no_guess": match.setup.no_guess,
+        "board": match.game.board.to_text(),
+        "opening": match.setup.opening,
+        "moves": [[move.kind, *move.cell] for move in match.moves],
+        "clicks": match.clicks,
+        "seconds": round(match.clock.seconds, 3),
+    }
+    path = path or _usual_path()
+    write_document(path, _FORMAT, fields)
+    return path
+
+
+def load(path: Path | None = None) -> Match:
+    """The saved game, with its board yet to be laid."""
+    if path is None and not _usual_path().exists():
+        raise InputError("there is no saved game to resume")
+    with read_document(path or _usual_path(), _FORMAT) as fields:
+        rules, board = Rules(**fields["rules"]), Board.from_text(fields["board"])
+        if (board.rows, board.cols, board.mines) != (rules.rows, rules.cols, rules.mines):
+            raise InputError("its board does not fit its rules")
+        opening = fields["opening"]
+        if opening is not None:
+            opening = checked_cell(opening, rules.rows, rules.cols)
+        match = Match(Setup(rules, bool(fields["no_guess"]), board=board, opening=opening))
+        for kind, *cell in fields["moves"]:
+            if kind not in get_args(Kind):
+                raise unknown_name("move", kind, get_args(Kind))
+            match.moves.append(Move(kind, match.checked(tuple(cell))))
+        match.clicks = checked_number("clicks", fields["clicks"])
+        if not 0 <= fields["seconds"] < math.inf:
+            raise InputError("its time is not a number of seconds")
+        match.clock = Clock(float(fields["seconds"]))
+    return match
+
+
+def _holds_data(path: Path) -> bool:
+    with suppress(OSError, ValueError):
+        return path.is_file() and path.stat().st_size > 0
+    return False
+
+
+def _usual_path() -> Path:
+    return data_folder() / "saved-game.json"

@@ -1,0 +1,198 @@
+"""The full-screen game: its keys, and the lines around the board."""
+
+import logging
+import sys
+from typing import ClassVar
+
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.content import Content
+from textual.geometry import Size
+from textual.logging import TextualHandler
+from textual.screen import Screen
+from textual.theme import Theme
+from textual.widgets import Footer, Static
+
+from mstools.errors import MstoolsError
+from mstools.play.background import exit_if_busy
+from mstools.play.coach import Note
+from mstools.play.match import Kind, Match
+from mstools.play.scores import score_table
+from mstools.play.screen.board import BoardView
+from mstools.play.screen.dialogs import LevelPicker, Page
+from mstools.play.screen.tiles import BACKDROP, PAPER
+from mstools.play.table import Table
+
+KEYS = """\
+arrows, h j k l   move; with shift, by five
+space, enter      open; on a number, chord     left click
+f                 flag                         right or ctrl click
+c                 chord                        middle click
+
+?   hint; again for where, then why    n   new game
+o   odds of a mine on every cell       r   this board again
+a   the solver makes one move          m   choose a level
+A   the solver plays on, or stops      b   best times
+u   undo                               s   save
+p   pause                              S   resume the saved game
+
+Hints, odds, the solver and undo keep a game out of the records."""
+
+_THEME = Theme(
+    "mstools",
+    primary="#5f87af",
+    accent="#ffd75f",
+    success="#5fd787",
+    error="#ff8787",
+    foreground="#e4e4e4",
+    background=BACKDROP,
+    panel="#303030",
+    variables={"paper": PAPER},
+)
+_ARROWS = {("up", "k"): (-1, 0), ("down", "j"): (1, 0), ("left", "h"): (0, -1)}
+_ARROWS["right", "l"] = (0, 1)
+_JUMP = 5
+_BAR_LINES = 2  # the status and the footer
+_MESSAGE_LINES = range(3, 6)
+
+
+class GameScreen(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space,enter", "open", "Open"),
+        Binding("f", "move('flag')", "Flag"),
+        Binding("c", "move('chord')", show=False),
+        Binding("question_mark", "table('hint')", "Hint"),
+        Binding("o", "table('toggle_odds')", "Odds"),
+        Binding("u", "table('undo')", "Undo"),
+        Binding("n,f2", "table('new')", "New"),
+        Binding("m", "levels", "Level"),
+        Binding("i,f1", "keys", "Keys"),
+        Binding("q", "app.quit", "Quit"),
+        Binding("a", "table('step')", show=False),
+        Binding("A", "table('solve')", show=False),
+        Binding("r", "table('retry')", show=False),
+        Binding("p", "table('pause')", show=False),
+        Binding("s", "table('save')", show=False),
+        Binding("S", "table('resume')", show=False),
+        Binding("b", "scores", show=False),
+        *(
+            Binding(keys, f"cursor({down * far}, {right * far})", show=False)
+            for (arrow, letter), (down, right) in _ARROWS.items()
+            for keys, far in ((f"{arrow},{letter}", 1), (f"shift+{arrow},{letter.upper()}", _JUMP))
+        ),
+    ]
+
+    def __init__(self, match: Match) -> None:
+        super().__init__()
+        self.table = Table(match, self._show)
+        self.board = BoardView(self.table)
+        self.status = Static(id="status")
+        self.message = Static(id="message")
+        self._words = VerticalScroll(self.message, id="words", can_focus=False)
+        self._shown_match: Match | None = None
+        self._shown_note = Note()
+
+    def compose(self) -> ComposeResult:
+        yield self.status
+        yield Horizontal(self.board, id="middle")
+        yield self._words
+        yield Footer()
+
+    def on_mount(self) -> None:
+        self.set_interval(0.2, self._show_status)
+        self.call_after_refresh(self.table.start)  # loading the engine would delay the board
+
+    def on_resize(self) -> None:
+        width, height = self.app.size
+        height -= _BAR_LINES
+        height -= self.board.fit(Size(width, max(height - _MESSAGE_LINES[0], 1)))
+        self._words.styles.height = min(max(height, 1), _MESSAGE_LINES[-1])
+        self._words.styles.padding = (int(height > _MESSAGE_LINES[0] + 1), 1, 0, 1)
+
+    def action_cursor(self, down: int, right: int) -> None:
+        self.board.move_cursor(down, right)
+
+    def action_open(self) -> None:
+        self.table.open(self.board.cursor)
+
+    def action_move(self, kind: Kind) -> None:
+        self.table.move(kind, self.board.cursor)
+
+    def action_table(self, command: str) -> None:
+        try:
+            getattr(self.table, command)()
+        except MstoolsError as error:
+            self.table.apologize(error)
+
+    def action_levels(self) -> None:
+        self.app.push_screen(LevelPicker(self.table))
+
+    def action_keys(self) -> None:
+        self.app.push_screen(Page("Keys", KEYS))
+
+    def action_scores(self) -> None:
+        try:
+            self.app.push_screen(Page("Best times", score_table()))
+        except MstoolsError as error:
+            self.table.apologize(error)
+
+    def _show(self) -> None:
+        if not self.is_attached:
+            return
+        table = self.table
+        self.board.show()
+        if table.match is not self._shown_match:
+            self._shown_match = table.match
+            self.board.cursor = table.match.first_click or self.board.cursor
+            self.on_resize()
+            self.board.move_cursor(0, 0)
+        if table.note is not self._shown_note and table.note.focus is not None:
+            self.board.cursor = table.note.focus
+            self.board.move_cursor(0, 0)
+        self._shown_note = table.note
+        self._show_status()
+        colour = "$success" if table.match.status == "won" else "$error"
+        words = Content.assemble((table.outcome, f"bold {colour}"), " ", table.remark)
+        if words != self.message.content:
+            self.message.update(words)
+
+    def _show_status(self) -> None:
+        match = self.table.match
+        minutes, seconds = divmod(int(match.clock.seconds), 60)
+        status = Content.assemble(
+            ("⚑ ", "$error"),
+            (f"{match.mines_left:<5}", "bold"),
+            (f"  {match.setup.level.capitalize()}  ", "dim"),
+            (f"{minutes:>4}:{seconds:02}", "bold"),
+        )
+        if status != self.status.content:
+            self.status.update(status, layout=False)
+
+
+class MinesweeperApp(App[None]):
+    CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
+
+    def __init__(self, match: Match) -> None:
+        super().__init__()
+        self.register_theme(_THEME)
+        self.theme = _THEME.name
+        self.game = GameScreen(match)
+
+    def get_default_screen(self) -> GameScreen:
+        return self.game
+
+
+def play_full_screen(match: Match) -> None:
+    # The table says what the player is waiting for; a printed notice would spoil the screen.
+    logging.getLogger("mstools").handlers = [TextualHandler(stderr=False)]
+    app = MinesweeperApp(match)
+    app.run()
+    if recipe := app.game.table.match.recipe:
+        print(f"To play that board again: {recipe}", file=sys.stderr)
+    exit_if_busy(app.return_code or 0)
+    if app.return_code:
+        raise SystemExit(app.return_code)

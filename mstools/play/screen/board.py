@@ -1,0 +1,135 @@
+"""The grid: its size on the screen, the cursor and the mouse."""
+
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.geometry import Region, Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from mstools.play.match import Face
+from mstools.play.screen.tiles import SCALES, Tile, draw_tile
+from mstools.play.table import Table
+from mstools.rules import Cell
+
+_LEFT, _MIDDLE, _RIGHT = 1, 2, 3
+_LABEL_STYLES = (Style(dim=True), Style(bold=True))  # in turn, as labels may touch
+
+
+class BoardView(ScrollView, can_focus=False):
+    """Draws only the lines in view. Labels appear for the cells that a note speaks of."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self, table: Table) -> None:
+        super().__init__()
+        self.table = table
+        self.cursor: Cell = (0, 0)
+        self.scale = SCALES[-1]
+        self._faces = table.faces
+        self._pressed: Cell | None = None
+
+    @property
+    def _margin(self) -> int:
+        """The width of the row labels, left free on both sides to keep the board centred."""
+        return len(str(len(self._faces) - 1)) + 1
+
+    def show(self) -> None:
+        """Take in what has changed on the table."""
+        self._faces = self.table.faces
+        self.refresh()
+
+    def fit(self, room: Size) -> int:
+        """Take the largest cells that fit, or else scroll. Returns the height taken."""
+        rows, cols = self._faces.shape
+        for scale in SCALES:
+            needed = Size(cols * scale.width + 2 * self._margin, rows * scale.height + 1)
+            if needed.width <= room.width and needed.height <= room.height:
+                break
+        self.scale, self.virtual_size = scale, needed
+        self.set_class(self.scale.height > 1 and not self.app.no_color, "on-paper")
+        bars = Size(int(needed.height > room.height), int(needed.width > room.width))
+        self.styles.width = min(needed.width + bars.width, room.width)
+        self.styles.height = height = min(needed.height + bars.height, room.height)
+        self.call_after_refresh(self.move_cursor, 0, 0)
+        return height
+
+    def move_cursor(self, down: int, right: int) -> None:
+        rows, cols = self._faces.shape
+        row, col = self.cursor
+        self.cursor = min(max(row + down, 0), rows - 1), min(max(col + right, 0), cols - 1)
+        around = self.region_of(self.cursor).grow((1, self._margin, 1, self._margin))
+        self.scroll_to_region(around, animate=False, immediate=True)
+        self.refresh()
+
+    def region_of(self, cell: Cell) -> Region:
+        width, height = self.scale
+        return Region(self._margin + cell[1] * width, 1 + cell[0] * height, width, height)
+
+    def render_line(self, y: int) -> Strip:
+        left, top = self.scroll_offset
+        first_col = max(left - self._margin, 0) // self.scale.width
+        cols = range(self._faces.shape[1])[first_col:][: self.size.width // self.scale.width + 2]
+        row, line = divmod(top + y - 1, self.scale.height)
+        if row >= len(self._faces):
+            return Strip.blank(self.size.width, self.rich_style)
+        segments = self._column_labels(cols) if row < 0 else self._row(row, line, cols)
+        start = left - first_col * self.scale.width
+        strip = Strip(segments).apply_style(self.rich_style)
+        return strip.crop_extend(start, start + self.size.width, self.rich_style)
+
+    def _column_labels(self, cols: range) -> list[Segment]:
+        named, width = {col for _, col in self._named_cells()}, self.scale.width
+        labels = (f"{col if col in named else '':^{width}}"[-width:] for col in cols)
+        styles = (_LABEL_STYLES[col - 1 in named and col % 2] for col in cols)
+        return [Segment(" " * self._margin), *map(Segment, labels, styles)]
+
+    def _row(self, row: int, line: int, cols: range) -> list[Segment]:
+        is_named = line == 0 and any(row == named for named, _ in self._named_cells())
+        segments = [Segment(f"{row if is_named else '':>{self._margin - 1}} ", _LABEL_STYLES[0])]
+        table, is_playing = self.table, self.table.match.status == "playing"
+        for col, face in zip(cols, self._faces[row, cols].tolist(), strict=True):
+            tile = Tile(
+                face=face,
+                odds=table.odds.percents.get((row, col)) if face == Face.HIDDEN else None,
+                mark=table.note.marks.get((row, col)),
+                under_cursor=(row, col) == self.cursor and is_playing,
+                shade=(row + col) % 2,
+            )
+            segments += draw_tile(tile, self.scale, self.app.no_color)[line]
+        return segments
+
+    def _named_cells(self) -> list[Cell]:
+        return [self.cursor, *self.table.note.marks]
+
+    def _point(self, event: events.MouseEvent) -> Cell | None:
+        """Move the cursor to the cell under the mouse, if there is one."""
+        x, y = event.offset + self.scroll_offset
+        cell = row, col = (y - 1) // self.scale.height, (x - self._margin) // self.scale.width
+        rows, cols = self._faces.shape
+        on_board = 0 <= row < rows and 0 <= col < cols
+        if not (on_board and self.scrollable_content_region.contains_point(event.screen_offset)):
+            return None
+        if cell != self.cursor:
+            self.cursor = cell
+            self.refresh()
+        return cell
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        self._point(event)
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self._pressed = cell = self._point(event)
+        if cell is not None and (event.button == _RIGHT or event.ctrl):
+            self._pressed = None
+            self.table.move("flag", cell)
+
+    def on_mouse_up(self, event: events.MouseUp) -> None:
+        """A cell opens on release, so a press can be taken back by dragging away."""
+        cell, pressed, self._pressed = self._point(event), self._pressed, None
+        if cell is None or cell != pressed:
+            return
+        if event.button == _MIDDLE:
+            self.table.move("chord", cell)
+        elif event.button == _LEFT:
+            self.table.open(cell)

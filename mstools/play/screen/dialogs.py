@@ -1,0 +1,84 @@
+"""What opens over the board: the choice of a level, and pages of text."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Checkbox, Input, Label, OptionList, Static
+from textual.widgets.option_list import Option
+
+from mstools.errors import InputError
+from mstools.play.setup import LEVELS
+from mstools.play.table import Table
+
+_SIZES = ("rows", "cols", "mines")
+
+
+class Page(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [("escape,enter,space,q,i,b,f1", "dismiss")]
+
+    def __init__(self, heading: str, text: str) -> None:
+        super().__init__()
+        self._heading, self._text = heading, text
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll(classes="dialog") as dialog:
+            dialog.border_title, dialog.border_subtitle = self._heading, "esc closes"
+            yield Static(self._text, markup=False)
+
+    def on_click(self) -> None:
+        self.dismiss()
+
+
+class LevelPicker(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("escape,q", "dismiss"),
+        ("g", "toggle_no_guess"),
+        ("j", "app.simulate_key('down')"),
+        ("k", "app.simulate_key('up')"),
+    ]
+
+    def __init__(self, table: Table) -> None:
+        super().__init__()
+        self._table = table
+
+    def compose(self) -> ComposeResult:
+        setup = self._table.match.setup
+        levels = OptionList(
+            *(
+                Option(f"{name.capitalize():<14}{f'{rows} x {cols}':>8}{mines:>6} mines", name)
+                for name, (rows, cols, mines) in LEVELS.items()
+            ),
+            compact=True,
+        )
+        sizes = list(LEVELS.values())
+        levels.highlighted = sizes.index(setup.size) if setup.size in sizes else 0
+        with VerticalScroll(classes="dialog", can_focus=False) as dialog:
+            dialog.border_title, dialog.border_subtitle = "Level", "enter starts, esc closes"
+            yield levels
+            yield Checkbox("No guessing needed (g)", setup.no_guess, compact=True)
+            yield Label("Or your own size (tab):")
+            with Horizontal():
+                for name, value in zip(_SIZES, setup.size, strict=True):
+                    yield Label(name)
+                    yield Input(str(value), id=name, restrict=r"[0-9]{0,7}", compact=True)
+            yield Static(id="problem", markup=False)
+
+    def action_toggle_no_guess(self) -> None:
+        self.query_one(Checkbox).toggle()
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self._start(*LEVELS[str(event.option.id)])
+
+    def on_input_submitted(self) -> None:
+        self._start(*(int(self.query_one(f"#{name}", Input).value or 0) for name in _SIZES))
+
+    def _start(self, rows: int, cols: int, mines: int) -> None:
+        try:
+            self._table.choose(rows, cols, mines, self.query_one(Checkbox).value)
+        except InputError as error:
+            self.query_one("#problem", Static).update(str(error))
+        else:
+            self.dismiss()

@@ -1,0 +1,87 @@
+"""Where the board of a game comes from."""
+
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Self
+
+from mstools.errors import InputError, MstoolsError
+from mstools.formats.reading import read_boards
+from mstools.generation.api import generate
+from mstools.model.board import Board
+from mstools.rules import PRESETS, Cell, Rules, checked_number
+
+LEVELS = {name: PRESETS[name] for name in ("beginner", "casual", "intermediate", "expert")}
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Rules to deal a board by at the first click, unless `board` is given."""
+
+    rules: Rules
+    no_guess: bool = False
+    seed: int | None = None  # None: each game draws its own
+    game: int = 0
+    board: Board | None = None
+    opening: Cell | None = None  # opened for the player
+
+    def __post_init__(self) -> None:
+        checked_number("seed", self.seed or 0)
+        checked_number("game", self.game)
+
+    @classmethod
+    def from_file(cls, path: str, game: int = 0, start: Cell | None = None) -> Self:
+        """One board of a file, counted from 0. Its start cell is opened for the player."""
+        board = next(islice(read_boards(path), checked_number("game", game), None), None)
+        if board is None:
+            raise InputError(f"{path} has no board {game}: they are counted from 0")
+        board = Board(board.mined, start or board.start)
+        return cls(Rules(board.rows, board.cols, board.mines), board=board, opening=board.start)
+
+    def resized(self, rows: int, cols: int, mines: int, no_guess: bool) -> "Setup":
+        """Another level, chosen in the game. Boards without guesses start with an opening."""
+        same_kind = no_guess == self.no_guess
+        first_click = self.rules.first_click if same_kind else usual_first_click(no_guess)
+        return Setup(Rules(rows, cols, mines, first_click), no_guess)
+
+    def following(self) -> "Setup":
+        """The next game at this level: under a chosen seed, that seed's next board."""
+        if self.seed is None:
+            return Setup(self.rules, self.no_guess)
+        opening = self.opening if self.board is None else None
+        return replace(self, game=self.game + 1, board=None, opening=opening)
+
+    def deal(self, seed: int, start: Cell) -> Board:
+        """The board for a first click at `start`. Slow when it must need no guess."""
+        if self.board is not None:
+            return self.board
+        rules = replace(self.rules, start=start)
+        try:
+            return generate(rules, seed, self.game, no_guess=self.no_guess)
+        except InputError:
+            raise
+        except MstoolsError as error:
+            raise MstoolsError("found no board without guesses: try fewer mines") from error
+
+    @property
+    def is_known(self) -> bool:
+        """Whether the player could have seen the board before."""
+        return self.board is not None or self.seed is not None
+
+    @property
+    def size(self) -> tuple[int, int, int]:
+        return self.rules.rows, self.rules.cols, self.rules.mines
+
+    @property
+    def level(self) -> str:
+        """The name under which scores are kept, such as "expert, no guess"."""
+        presets = {size: name for name, size in PRESETS.items()}
+        words = [presets.get(self.size, "{}x{}/{}".format(*self.size))]
+        if self.no_guess:
+            words.append("no guess")
+        if self.rules.first_click != usual_first_click(self.no_guess):
+            words.append(f"{self.rules.first_click} start")
+        return ", ".join(words)
+
+
+def usual_first_click(no_guess: bool) -> str:
+    return "zero" if no_guess else "safe"

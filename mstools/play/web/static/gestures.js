@@ -1,0 +1,72 @@
+// Mouse, touch and keys on the grid, turned into moves: play("open" | "flag" | "chord", [row, col]).
+
+const LONG_PRESS_MS = 350;
+const MIDDLE_BUTTON = 1;
+const RIGHT_BUTTON = 2;
+const JUMP = 5;
+const STEPS = {
+  arrowup: [-1, 0], k: [-1, 0], arrowdown: [1, 0], j: [1, 0],
+  arrowleft: [0, -1], h: [0, -1], arrowright: [0, 1], l: [0, 1],
+  home: [0, -Infinity], end: [0, Infinity], pageup: [-Infinity, 0], pagedown: [Infinity, 0],
+};
+const MOVES = { " ": "open", enter: "open", f: "flag", c: "chord" };
+
+export function watchPointer(board, play, tapsFlag) {
+  let timer;
+  let byTouch = false;
+  let wasLong = false;
+  const on = (type, handle) => board.element.addEventListener(type, (event) => {
+    const place = board.placeOf(event.target);
+    if (place) handle(event, place);
+  });
+
+  on("pointerdown", (event, place) => {
+    clearTimeout(timer);
+    byTouch = event.pointerType === "touch";
+    wasLong = false;
+    if (event.button === MIDDLE_BUTTON) event.preventDefault();
+    if (event.button !== RIGHT_BUTTON) board.press(place);
+    if (!byTouch) return;
+    timer = setTimeout(() => {
+      wasLong = true;
+      navigator.vibrate?.(20);
+      play("flag", place);
+    }, LONG_PRESS_MS);
+  });
+  for (const type of ["pointerup", "pointercancel", "pointerout"]) {
+    board.element.addEventListener(type, () => {
+      clearTimeout(timer);
+      board.press(null);
+    });
+  }
+  on("click", (event, place) => {
+    const flags = event.ctrlKey || (tapsFlag() && event.target.dataset.face !== "open");
+    if (!wasLong) play(flags ? "flag" : "open", place);
+  });
+  on("auxclick", (event, place) => event.button === MIDDLE_BUTTON && play("chord", place));
+  on("contextmenu", (_, place) => byTouch || play("flag", place));
+  on("focusin", (_, place) => board.moveCursor(place));
+  board.element.addEventListener("contextmenu", (event) => event.preventDefault());
+}
+
+/** Acts on a key that is meant for the grid, and says whether it was. */
+export function pressKey(board, play, event) {
+  const key = event.key.toLowerCase();
+  const isForControl = (key === " " || key === "enter") && event.target.closest("button, input");
+  if (key in STEPS) {
+    const far = event.shiftKey ? JUMP : 1;
+    focusCell(board, board.cursor.map((at, axis) => at + far * STEPS[key][axis]));
+  } else if (key in MOVES && !isForControl) {
+    focusCell(board, board.cursor);
+    if (!event.repeat) play(MOVES[key], board.cursor);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+function focusCell(board, place) {
+  const cell = board.moveCursor(place);
+  cell.blur(); // a cell that the mouse focused would stay without its outline
+  cell.focus({ focusVisible: true });
+}

@@ -1,0 +1,142 @@
+import asyncio
+import functools
+
+import pytest
+
+from mstools import Rules
+from mstools.play.match import Face, Match
+from mstools.play.screen.app import MinesweeperApp
+from mstools.play.setup import Setup
+
+PATTERN = ".*.*./...../....."
+
+
+def in_event_loop(test):
+    return functools.wraps(test)(lambda **fixtures: asyncio.run(test(**fixtures)))
+
+
+async def press(pilot, *keys):
+    for key in keys:
+        await pilot.press(key)
+        await pilot.app.game.table.settled()
+    await pilot.pause()
+
+
+async def click(pilot, cell, **how):
+    await pilot.pause()
+    board = pilot.app.game.board
+    await pilot.click(board, board.region_of(cell).offset - board.scroll_offset, **how)
+    await press(pilot)
+
+
+def drawn(app):
+    board = app.game.board
+    return [board.render_line(y).text for y in range(board.size.height)]
+
+
+def said(app):
+    return str(app.game.message.content)
+
+
+@in_event_loop
+async def test_a_win_by_arrows_and_vi_keys(match_on):
+    app = MinesweeperApp(match_on(PATTERN))
+    async with app.run_test() as pilot:
+        await press(pilot, "down", "j", "j", "space", "K", "l", "f")
+        assert "⚑ 1" in str(app.game.status.content)
+        assert drawn(app)[3].split() == list("11211")
+        await press(pilot, "j", "enter", "L", "up", "space")
+        assert said(app).startswith("You won")
+        assert "".join(drawn(app)).count("⚑") == 2
+
+
+@in_event_loop
+async def test_a_loss_by_mouse_and_its_undo(match_on):
+    app = MinesweeperApp(match_on(PATTERN))
+    async with app.run_test() as pilot:
+        await click(pilot, (2, 4))
+        await click(pilot, (0, 0), button=3)
+        await click(pilot, (1, 0), button=2)
+        assert "the chord hit the mine at (0, 1)" in said(app)
+        assert "A safe move existed" in said(app)
+        assert drawn(app)[1].split() == ["0", "✗", "☠", "✓", "☠", "✓"]
+        await press(pilot, "u")
+        assert "☠" not in "".join(drawn(app))
+
+
+@in_event_loop
+async def test_a_hint_moves_the_cursor_and_the_solver_finishes(match_on):
+    app = MinesweeperApp(match_on(PATTERN))
+    async with app.run_test() as pilot:
+        await press(pilot, "J", "space", "o")
+        assert drawn(app)[1].split() == list("✓!✓!✓")
+        await press(pilot, "?", "?")
+        assert "(0, 2) is safe" in said(app)
+        assert app.game.board.cursor == (0, 2)
+        await press(pilot, "A")
+        assert said(app).startswith("You won")
+
+
+@in_event_loop
+async def test_expert_fits_80_by_24_and_grows_with_the_window():
+    app = MinesweeperApp(Match(Setup(Rules.preset("expert"))))
+    async with app.run_test(size=(80, 24)) as pilot:
+        await press(pilot)
+        board = app.game.board
+        assert (board.max_scroll_x, board.max_scroll_y) == (0, 0)
+        await click(pilot, (15, 29), button=3)
+        assert app.game.table.faces[15, 29] == Face.FLAG
+        await pilot.resize_terminal(130, 40)
+        await press(pilot)
+        assert board.scale == (4, 2)
+        await pilot.resize_terminal(10, 4)
+        await press(pilot, "H", "space")
+        assert app.game.table.match.game.opened
+
+
+@in_event_loop
+async def test_a_large_board_scrolls_with_the_cursor():
+    app = MinesweeperApp(Match(Setup(Rules(40, 60, 400))))
+    async with app.run_test(size=(40, 14)) as pilot:
+        await press(pilot, *"JJJJLLLLL", "f")
+        assert "⚑" in "".join(drawn(app))
+        await click(pilot, (18, 22), button=3)
+        assert app.game.table.match.position.flags == [(18, 22), (20, 25)]
+
+
+@in_event_loop
+async def test_the_level_picker_takes_presets_and_refuses_impossible_sizes():
+    app = MinesweeperApp(Match(Setup(Rules.preset("beginner"))))
+    async with app.run_test() as pilot:
+        await press(pilot, "m", "j", "g", "enter")
+        assert app.game.table.match.setup.level == "casual, no guess"
+        await press(pilot, "m", "g", "tab", "tab", "1", "enter")
+        assert "do not fit" in str(app.screen.query_one("#problem").content)
+        await press(pilot, "2", "enter")
+        assert app.game.table.match.setup.level == "12x10/15"
+        assert app.screen is app.game
+
+
+@in_event_loop
+async def test_save_resume_and_the_pages(match_on):
+    app = MinesweeperApp(match_on(PATTERN))
+    async with app.run_test() as pilot:
+        await press(pilot, "S")
+        assert "no saved game" in said(app)
+        await press(pilot, "J", "space", "s", "n", "S")
+        assert app.game.table.match.game.opened == 10
+        for key, words in ("b", "No scores yet"), ("i", "middle click"):
+            await press(pilot, key)
+            assert words in str(app.screen.query_one("Static").content)
+            await press(pilot, "escape")
+
+
+@pytest.mark.parametrize("size", [(80, 24), (24, 10)])
+@in_event_loop
+async def test_without_colour_symbols_tell_the_cells_apart(match_on, monkeypatch, size):
+    monkeypatch.setenv("NO_COLOR", "1")
+    app = MinesweeperApp(match_on(PATTERN))
+    async with app.run_test(size=size) as pilot:
+        await press(pilot, "f", "J", "space")
+        rows = ["".join(line[2:].split()) for line in drawn(app)[1:] if line.strip()]
+        assert rows == ["⚑■■■■", "11211", "·····"]
