@@ -106,11 +106,9 @@ class Analysis:
         is_given = shown < Position.HIDDEN or (self.trust_flags and shown == Position.FLAGGED)
         if is_given or 0 < self.probabilities[cell] < 1:
             return []
-        if cell not in self._proved:
-            for place, proof in enumerate(self.proofs()):
-                self._proved.update(dict.fromkeys(proof.cells, (place, proof)))
-                if cell in self._proved:
-                    break
+        while cell not in self._proved:
+            place, proof = next(self._unindexed)
+            self._proved.update(dict.fromkeys(proof.cells, (place, proof)))
         steps, wanted = {}, [cell]
         while wanted:
             if (premise := wanted.pop()) in self._proved:
@@ -124,6 +122,10 @@ class Analysis:
     def _proofs(self) -> Iterator[Proof]:
         """Never advanced: its copies share what any of them has worked out."""
         return tee(proofs(self.position, trust_flags=self.trust_flags), 1)[0]
+
+    @cached_property
+    def _unindexed(self) -> Iterator[tuple[int, Proof]]:
+        return enumerate(self.proofs())
 
     @cached_property
     def _advice(self) -> Advice:

@@ -1,27 +1,28 @@
 """Why the certain cells are certain, in steps that a person can follow."""
 
-from collections import deque
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from heapq import heappop, heappush
 from itertools import islice
 from typing import Literal
 
-from mstools.model.position import Position, cells_where
+from mstools.model.position import Position
 from mstools.rules import Cell
 from mstools.solver import wording
 from mstools.solver.clues import (
     Clue,
     OutOfStepsError,
     Reckoner,
+    cells_of,
     clues_by_cell,
-    clues_of,
     fewest_of,
     most_of,
     outward,
     without_spares,
 )
 from mstools.solver.flags import risks_with_flags
+from mstools.solver.progress import Progress
 from mstools.solver.survey import risks_of
 
 Kind = Literal["one number", "two numbers", "chain", "mine total"]
@@ -66,58 +67,42 @@ def proofs(
     Raises `ImpossiblePositionError` if no layout fits. Without `use_total`, it ends early at a
     chain too tangled to find in about a second's worth of steps.
     """
-    return _Prover(position, trust_flags).proofs(use_total)
+    progress = Progress(position, (risks_with_flags if trust_flags else risks_of)(position))
+    if trust_flags:
+        progress.settle(position.flags)
+    glance, search = _Glance(progress, position.flags), _Search(progress)
+    while progress.goals and (proof := glance.find() or search.find(use_total)):
+        changed = progress.settle(proof.cells)
+        glance.update(proof, changed)
+        search.update(proof, changed)
+        yield proof
 
 
-class _Prover:
-    def __init__(self, position: Position, trust_flags: bool) -> None:
-        risks = (risks_with_flags if trust_flags else risks_of)(position).grid
-        certain = (position.cells >= Position.HIDDEN) & ((risks == 0) | (risks == 1))
-        self.goals = {cell: bool(risks[cell]) for cell in cells_where(certain)}
-        self.mines, self.unknown = position.mines, set(position.hidden)
-        self.flags = set(position.flags)
-        self.known: dict[Cell, bool] = {}
-        self.effort: dict[Cell, int] = {}
-        self.as_shown = {clue.cell: clue for clue in clues_of(position)}
-        self.beside = clues_by_cell(self.as_shown.values())
-        self.clues = dict(self.as_shown)  # given what is known
+class _Glance:
+    """Proofs from one number or two."""
+
+    def __init__(self, progress: Progress, flags: Iterable[Cell]) -> None:
+        self.progress, self.flags = progress, set(flags)
+        self.effort = dict.fromkeys(progress.known, 0)
         self.singles: list[tuple[int, bool, Cell]] = []  # a heap of numbers that decide alone
         self.pairs: deque[Cell] = deque()  # numbers to try with their neighbours
-        self.reckoner = Reckoner(0)
-        for clue in self.clues.values():
-            self._look_at(clue)
-        if trust_flags:
-            self._settle(self.flags, True, effort=0)
+        self._queue(progress.clues.values())
 
-    def proofs(self, use_total: bool) -> Iterator[Proof]:
-        while self.goals:
-            self.reckoner.steps = _STEPS_PER_PROOF
-            try:
-                proof = self._by_one() or self._by_two() or self._by_chain()
-                proof = proof or (self._by_total() if use_total else None)
-            except OutOfStepsError:
-                proof = self._by_everything() if use_total else None
-            if proof is None:
-                return
-            effort = self._effort(proof.cells, proof.is_mine, proof.builds_on)
-            self._settle(proof.cells, proof.is_mine, effort)
-            yield proof
+    def find(self) -> Proof | None:
+        return self._by_one() or self._by_two()
 
-    def _settle(self, cells: Collection[Cell], is_mine: bool, effort: int) -> None:
-        for cell in cells:
-            self.known[cell], self.effort[cell] = is_mine, effort
-            self.unknown.remove(cell)
-            del self.goals[cell]
-        for number in sorted({clue.cell for cell in cells for clue in self.beside.get(cell, ())}):
-            self.clues[number] = self.clues[number].given(self.known)
-            self._look_at(self.clues[number])
+    def update(self, proof: Proof, changed: list[Clue]) -> None:
+        effort = self._effort(proof.cells, proof.is_mine, proof.builds_on)
+        self.effort |= dict.fromkeys(proof.cells, effort)
+        self._queue(changed)
 
-    def _look_at(self, clue: Clue) -> None:
-        if 0 < clue.need < len(clue.cells):
-            self.pairs.append(clue.cell)
-        elif clue.cells:
-            effort = self._effort(clue.cells, clue.need > 0, self._premises_of(clue))
-            heappush(self.singles, (effort, clue.need > 0, clue.cell))
+    def _queue(self, clues: Iterable[Clue]) -> None:
+        for clue in clues:
+            if 0 < clue.need < len(clue.cells):
+                self.pairs.append(clue.cell)
+            elif clue.cells:
+                effort = self._effort(clue.cells, clue.need > 0, self._premises_of(clue))
+                heappush(self.singles, (effort, clue.need > 0, clue.cell))
 
     def _effort(self, cells: Iterable[Cell], is_mine: bool, premises: Iterable[Cell]) -> int:
         """About how many steps a player must follow: none to a mine that they have flagged."""
@@ -127,12 +112,12 @@ class _Prover:
 
     def _premises_of(self, clue: Clue) -> dict[Cell, bool]:
         """A full number rests on its mines alone, and a cramped one on its safe cells."""
-        return self._known_as(clue.need == 0, self.as_shown[clue.cell].cells)
+        return self.progress.known_as(clue.need == 0, self.progress.as_shown[clue.cell].cells)
 
     def _by_one(self) -> Proof | None:
         while self.singles:
             _, is_mine, number = heappop(self.singles)
-            if (clue := self.clues[number]).cells:
+            if (clue := self.progress.clues[number]).cells:
                 premises = self._premises_of(clue)
                 text = wording.one_number(clue, premises, is_mine)
                 return _proof(clue.cells, is_mine, [clue], premises, text)
@@ -140,9 +125,8 @@ class _Prover:
 
     def _by_two(self) -> Proof | None:
         while self.pairs:
-            clue = self.clues[self.pairs[0]]
-            partners = {other.cell for cell in clue.cells for other in self.beside[cell]}
-            for partner in map(self.clues.__getitem__, sorted(partners)):
+            clue, touching = self.progress.clues[self.pairs[0]], self.progress.touching
+            for partner in sorted({other for cell in clue.cells for other in touching[cell]}):
                 for heavy, light in ((clue, partner), (partner, clue)):
                     is_tight = heavy.need - light.need == len(heavy.cells - light.cells)
                     if is_tight and heavy.cells != light.cells:
@@ -154,38 +138,75 @@ class _Prover:
         """`heavy` must fill its own cells and still put all of `light`'s mines in shared ones."""
         is_mine = light.cells <= heavy.cells
         cells = heavy.cells - light.cells if is_mine else light.cells - heavy.cells
-        heavy, light = self.as_shown[heavy.cell], self.as_shown[light.cell]
-        premises = self._known_as(False, heavy.cells - light.cells)
-        premises |= self._known_as(True, light.cells - heavy.cells)
+        heavy, light = self.progress.as_shown[heavy.cell], self.progress.as_shown[light.cell]
+        premises = self.progress.known_as(False, heavy.cells - light.cells)
+        premises |= self.progress.known_as(True, light.cells - heavy.cells)
         text = wording.two_numbers(heavy, light, premises, cells, is_mine)
         return _proof(cells, is_mine, [heavy, light], premises, text)
 
+
+class _Search:
+    """Proofs by contradiction: find clues that rule out the opposite, then drop the spare ones.
+
+    The shortest proof of all would take exponential time to find, so a chain is sought among the
+    nearest numbers first.
+    """
+
+    def __init__(self, progress: Progress) -> None:
+        self.progress, self.reckoner = progress, Reckoner(0)
+        self.reach = {cell: _FIRST_REACH for cell in progress.goals if cell in progress.touching}
+        self.missed: dict[Cell, set[Cell]] = defaultdict(set)  # goals that a number was tried on
+
+    def find(self, use_total: bool) -> Proof | None:
+        self.reckoner.steps = _STEPS_PER_PROOF
+        try:
+            return self._by_chain() or (self._by_total() if use_total else None)
+        except OutOfStepsError:
+            return self._by_everything() if use_total else None
+
+    def update(self, proof: Proof, changed: list[Clue]) -> None:
+        for cell in proof.cells:
+            self.reach.pop(cell, None)
+        for clue in changed:
+            for cell in self.missed.pop(clue.cell, set()) & self.progress.goals.keys():
+                self.reach[cell] = _FIRST_REACH
+
     def _by_chain(self) -> Proof | None:
-        touching = clues_by_cell(self.clues.values())
-        cells, reach = _one_of_each_box(self.goals, touching), _FIRST_REACH
-        while cells:
-            near = {cell: list(islice(outward(touching[cell], touching), reach)) for cell in cells}
-            forced = (cell for cell in cells if self._force(near[cell], cell, False))
-            if proof := self._shortest(((cell, near[cell]) for cell in forced), False):
+        while self.reach:
+            if proof := self._shortest(self._forced_within(min(self.reach.values())), False):
                 return proof
-            cells, reach = [cell for cell in cells if len(near[cell]) == reach], 2 * reach
         return None
 
+    def _forced_within(self, reach: int) -> Iterator[tuple[Cell, list[Clue]]]:
+        """Try the cells that are due at this reach. A miss holds until one of its clues changes."""
+        goals, touching = self.progress.goals, self.progress.touching
+        due = (cell for cell, its_reach in self.reach.items() if its_reach == reach)
+        for cell in sorted(due, key=lambda cell: (goals[cell], cell)):
+            near = list(islice(outward(touching[cell], touching), reach))
+            if self._force(near, cell, False):
+                yield cell, near
+                continue
+            for clue in near:
+                self.missed[clue.cell].add(cell)
+            self.reach[cell] *= 2
+            if len(near) < reach:
+                del self.reach[cell]
+
     def _by_total(self) -> Proof | None:
+        goals, touching = self.progress.goals, self.progress.touching
         # Small clues are dropped first, since a few large ones account for the same mines.
-        clues = sorted(self._live_clues(), key=lambda clue: (-clue.need, -len(clue.cells)))
-        touching = clues_by_cell(clues)
-        cells = _one_of_each_box(self.goals, touching)
-        cells.sort(key=lambda cell: len(touching[cell]))
-        return self._shortest(((cell, clues) for cell in cells), True)
+        clues = sorted(self.progress.live_clues(), key=lambda clue: (-clue.need, -len(clue.cells)))
+        boxes = {tuple(touching.get(cell, ())): cell for cell in reversed(goals)}
+        order = sorted(boxes, key=lambda box: (len(box), goals[boxes[box]], box))
+        return self._shortest(((boxes[box], clues) for box in order), True)
 
     def _by_everything(self) -> Proof:
         """The compiled solver's word for all that is left of one kind."""
-        is_mine = all(self.goals.values())
-        cells = [cell for cell, goal in self.goals.items() if goal == is_mine]
+        progress, is_mine = self.progress, all(self.progress.goals.values())
+        cells = [cell for cell, goal in progress.goals.items() if goal == is_mine]
         text = wording.everything(cells, is_mine)
-        numbers = tuple(clue.cell for clue in self._live_clues())
-        return Proof(tuple(cells), is_mine, numbers, tuple(sorted(self.known)), True, text, False)
+        proof = _proof(cells, is_mine, progress.live_clues(), progress.known, text, True)
+        return replace(proof, minimal=False)
 
     def _shortest(self, rivals: Iterable[tuple[Cell, list[Clue]]], total: bool) -> Proof | None:
         """The best proof of one of these cells, each forced by the clues beside it."""
@@ -199,48 +220,35 @@ class _Prover:
         return min(found, key=lambda proof: (len(proof.numbers), proof.is_mine), default=None)
 
     def _from_some_of(self, clues: list[Clue], cell: Cell, total: bool) -> Proof:
+        progress, is_mine = self.progress, self.progress.goals[cell]
         clues = without_spares(clues, lambda some: self._force(some, cell, total))
-        is_mine, touching = self.goals[cell], clues_by_cell(clues)
-        alike = [other for other in self.goals if touching.get(other) == touching.get(cell)]
-        around = {near for clue in clues for near in self.as_shown[clue.cell].cells}
-        premises = {near: self.known[near] for near in around if near in self.known}
+        touching = clues_by_cell(clues)
+        near = progress.goals.keys() if total else progress.goals.keys() & touching.keys()
+        alike = [other for other in near if touching.get(other) == touching.get(cell)]
+        around = cells_of(progress.as_shown[clue.cell] for clue in clues)
+        premises = around & progress.known.keys()
         if not total:
             text = wording.chain(clues, cell, alike, is_mine)
             return _proof(alike, is_mine, clues, premises, text)
-        totals, left = self._totals_if_not(clues, cell), self._mines_left()
-        if fewest_of(totals) < left:
-            premises |= self._known_as(False, self.known)
-        if most_of(totals) > left:
-            premises |= self._known_as(True, self.known)
+        totals, left = self._totals_if_not(clues, cell), progress.mines_left
+        if fewest_of(totals) < left:  # too little room: the safe cells elsewhere matter
+            premises.update(progress.known_as(False, progress.known))
+        if most_of(totals) > left:  # too few mines: those elsewhere matter
+            premises.update(progress.known_as(True, progress.known))
         text = wording.mine_total(clues, cell, alike, is_mine, totals, left)
         return _proof(alike, is_mine, clues, premises, text, needs_total=True)
 
     def _force(self, clues: list[Clue], cell: Cell, total: bool) -> bool:
-        totals = self._totals_if_not(clues, cell)
-        return not (totals >> self._mines_left() & 1 if total else totals)
+        if total:
+            return not self._totals_if_not(clues, cell) >> self.progress.mines_left & 1
+        opposite = {cell: not self.progress.goals[cell]}
+        return not self.reckoner.totals([clue.given(opposite) for clue in clues])
 
     def _totals_if_not(self, clues: list[Clue], cell: Cell) -> int:
         """The mines that the unknown cells could hold if a goal were the other way round."""
-        supposed = {cell: not self.goals[cell]}
-        clues = [clue.given(supposed) for clue in clues]
-        return self.reckoner.totals(clues, len(self.unknown) - 1) << supposed[cell]
-
-    def _mines_left(self) -> int:
-        return self.mines - sum(self.known.values())
-
-    def _live_clues(self) -> list[Clue]:
-        return [clue for clue in self.clues.values() if clue.cells]
-
-    def _known_as(self, is_mine: bool, cells: Iterable[Cell]) -> dict[Cell, bool]:
-        return {cell: is_mine for cell in cells if self.known.get(cell) == is_mine}
-
-
-def _one_of_each_box(goals: dict[Cell, bool], touching: dict[Cell, list[Clue]]) -> list[Cell]:
-    """Cells beside the same clues share a proof. Safe cells come first."""
-    firsts: dict[tuple[Clue, ...], Cell] = {}
-    for cell in sorted(goals, key=goals.__getitem__):
-        firsts.setdefault(tuple(touching.get(cell, ())), cell)
-    return list(firsts.values())
+        opposite = {cell: not self.progress.goals[cell]}
+        clues = [clue.given(opposite) for clue in clues]
+        return self.reckoner.totals(clues, self.progress.unknown - 1) << opposite[cell]
 
 
 def _proof(

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 FORMATS = ("png", "svg", "pdf")
 
+_COLOUR_LEGEND = ["green: safe", "black: mine", "purple: wrong flag", "blue: best move"]
 _CELL_INCHES = 0.36
 _MOST_INCHES = 16.0
 _LEAST_LABELLED_INCHES = 0.24  # a smaller cell shows only its colour
@@ -54,7 +55,7 @@ def heat_map(analysis: Analysis, format: str = "png") -> bytes:
         _label_cells(axes, marks, inches * _POINTS_PER_CELL_INCH)
     else:
         axes.locator_params(integer=True, min_n_ticks=1)
-    _add_scale(figure, legend_of(marks) if is_labelled else ["green: safe", "black: mine"])
+    _add_scale(figure, legend_of(marks) if is_labelled else _COLOUR_LEGEND)
     picture = io.BytesIO()
     figure.savefig(picture, format=format, dpi=110, bbox_inches="tight")
     return picture.getvalue()

@@ -1,5 +1,4 @@
 import re
-from itertools import product
 
 import numpy as np
 import pytest
@@ -16,9 +15,9 @@ KINDS = ["one number", "two numbers", "chain", "mine total"]
 class Truth:
     """Every way to mine the hidden cells, fitting or not."""
 
-    def __init__(self, position):
-        self.position, hidden = position, position.hidden
-        self.ways = np.array(list(product([0, 1], repeat=len(hidden))))
+    def __init__(self, position, hidden=None):
+        self.position, hidden = position, hidden or position.hidden
+        self.ways = np.arange(2 ** len(hidden))[:, None] >> np.arange(len(hidden)) & 1
         self.mined = dict(zip(hidden, self.ways.T, strict=True))
         self.numbers = [cell for cell, n in np.ndenumerate(position.cells) if n <= 8]
 
@@ -73,6 +72,32 @@ def sparse_position(seed):
 def test_hard_proofs_hold_too():
     kinds = [kind for seed in range(300) for kind in check_proofs(sparse_position(seed), True)]
     assert all(kinds.count(kind) >= 10 for kind in KINDS)
+
+
+def test_long_chains_on_a_larger_board_hold_too():
+    lengths = []
+    for seed in range(12):
+        random = np.random.default_rng(seed)
+        mined = random.random((24, 24)) < 0.25
+        opened = np.argwhere(~mined & (random.random(mined.shape) < 0.45)).tolist()
+        position, known = oracle.position_on(mined, map(tuple, opened)), {}
+        for proof in proofs(position):
+            assert all(mined[cell] == proof.is_mine for cell in proof.cells)
+            if proof.kind == "chain":
+                near = set().union(*map(oracle.around, proof.numbers)) & set(position.hidden)
+                doubtful = sorted(near - set(proof.builds_on))
+                if len(doubtful) <= 17:
+                    truth = Truth(position, doubtful)
+                    truth.mined |= {
+                        cell: known[cell] + 0 * truth.ways[:, 0] for cell in proof.builds_on
+                    }
+                    assert set(proof.cells) <= truth.forced(proof.numbers, {}, False).keys()
+                    for spare in proof.numbers:
+                        rest = set(proof.numbers) - {spare}
+                        assert not set(proof.cells) & truth.forced(rest, {}, False).keys()
+                    lengths.append(len(proof.numbers))
+            known |= dict.fromkeys(proof.cells, proof.is_mine)
+    assert sum(length > 4 for length in lengths) >= 3
 
 
 def test_a_hint_names_the_numbers_it_uses():
