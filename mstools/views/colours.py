@@ -22,7 +22,7 @@ _CLASSIC_INKS = "#a8a8a8 #0000ff #007b00 #e00000 #00007b #7b0000 #007b7b #000000
 
 NUMBERS = tuple(Colours(ink, _OPENED) for ink in _CLASSIC_INKS.split())  # by the number, 0 to 8
 SAFE = Colours(_BLACK, "#5fd7af")
-MINE = Colours(_WHITE, "#3a3a3a")
+MINE = Colours(_WHITE, "#585858")
 WRONG_FLAG = Colours(_WHITE, "#af00af")
 BEST_MOVE = Colours(_WHITE, "#005fd7")
 

@@ -1,7 +1,5 @@
 """An analysis in words: the move to make, and why."""
 
-from collections.abc import Sequence
-
 from mstools.model.position import Position
 from mstools.rules import Cell
 from mstools.solver.advice import Move, Reason
@@ -25,7 +23,7 @@ _REASONS: dict[Reason, str] = {
     "fifty-fifty": (
         "It is in a 50/50 that cannot be avoided. Taken now, its number may spare another guess."
     ),
-    "follow-up": "It has the best follow-up: the best chance to survive this click and the next.",
+    "follow-up": "It has the best follow-up, by a score for surviving this click and the next.",
 }
 _FIRST_CLICKS = {
     "safe": "the first click is never a mine",
@@ -84,13 +82,15 @@ def _is_flagged(proof: Proof, flags: set[Cell]) -> bool:
     return proof.is_mine and flags.issuperset(proof.cells)
 
 
-def _about_move(analysis: Analysis, also: Sequence[Move] = ()) -> list[str]:
+def _about_move(analysis: Analysis, asked: Cell | None = None) -> list[str]:
+    if analysis.reason == "finished":
+        return ["The game is won: every cell that is still hidden is a mine."]
+    chance = analysis.win_probability
+    outlook = [] if chance is None else [f"Perfect play wins {percent(chance)} from here."]
     if (cell := analysis.easiest_safe) is not None:
         count = len(analysis.safe)
         which = "the only safe cell" if count == 1 else f"the easiest of {count:,} safe cells"
-        return [f"Best move: {cell}, {which}.", *_proof(analysis, cell, _STEPS_SHOWN)]
-    if analysis.reason == "finished":
-        return ["The game is won: every cell that is still hidden is a mine."]
+        return [f"Best move: {cell}, {which}.", *_proof(analysis, cell, _STEPS_SHOWN), *outlook]
     best = analysis.moves[0]
     if analysis.reason == "opening":
         rule = analysis.first_click
@@ -98,32 +98,38 @@ def _about_move(analysis: Analysis, also: Sequence[Move] = ()) -> list[str]:
             f"Best move: {best.cell}. Nothing is open yet, and under the first-click rule "
             f"{rule!r} {_FIRST_CLICKS[rule]}. The chances above are those without protection."
         ]
-    paragraphs = [
-        f"Best move: {best.cell}, with a {percent(best.risk)} chance of a mine. "
+    safer = _safer_move(analysis)
+    mentioned = (asked, safer and safer.cell)
+    moves = [m for n, m in enumerate(analysis.moves) if n < _MOVES_SHOWN or m.cell in mentioned]
+    if analysis.reason == "fifty-fifty":  # its scores only rank the 50/50's own cells
+        moves = [move._replace(score=None) for move in moves]
+    return [
+        f"Best move: {best.cell}, whose chance of a mine is {percent(best.risk)}. "
         f"No cell is {'certainly safe' if analysis.exact else 'proved safe'}.",
-        " ".join([_REASONS[analysis.reason], *_about_safest(analysis)]),
+        _REASONS[analysis.reason],
+        *([_about_safer(safer)] if safer else []),
+        *outlook,
+        "",
+        *_move_table(moves),
     ]
-    if analysis.win_probability is not None:
-        paragraphs.append(f"Perfect play wins {percent(analysis.win_probability)} from here.")
-    return [*paragraphs, "", *_move_table([*analysis.moves[:_MOVES_SHOWN], *also])]
 
 
-def _about_safest(analysis: Analysis) -> list[str]:
-    """What is wrong with the safest cell, if it is not the best."""
-    best, risks = analysis.moves[0], analysis.probabilities
-    safest = min(analysis.position.hidden, key=risks.__getitem__)
-    if risks[safest] > best.risk - _SAME_RISK:
-        return []
-    rivals = (move for move in analysis.moves if move.risk < risks[safest] + _SAME_RISK)
-    rival = next(rivals, Move(safest, risks[safest]))
-    text = f"{rival.cell} is safer, at {percent(rival.risk)}"
-    if rival.dead:
+def _safer_move(analysis: Analysis) -> Move | None:
+    """The best of the safest moves, unless that is the best move."""
+    least = min(move.risk for move in analysis.moves)
+    safest = next(move for move in analysis.moves if move.risk < least + _SAME_RISK)
+    return None if safest is analysis.moves[0] else safest
+
+
+def _about_safer(move: Move) -> str:
+    text = f"{move.cell} is safer, at {percent(move.risk)}"
+    if move.dead:
         text += ", but dead: it can show only one number, so it would teach nothing"
-    elif rival.win_probability is not None:
-        text += f", but wins {percent(rival.win_probability)}"
-    elif rival.score is not None:
-        text += f", but scores {rival.score:.3f}"
-    return [f"{text}."]
+    elif move.win_probability is not None:
+        text += f", but wins {percent(move.win_probability)}"
+    elif move.score is not None:
+        text += f", but scores {move.score:.3f}"
+    return f"{text}."
 
 
 def _move_table(moves: list[Move]) -> list[str]:
@@ -148,13 +154,12 @@ def _about_cell(analysis: Analysis, cell: Cell) -> list[str]:
         return [f"{cell} is taken as a mine because its flag is trusted."]
     fact = "some layouts that fit have a mine there, and some do not"
     paragraphs = [
-        f"{cell} has a {percent(risk)} chance of a mine: "
+        f"The chance of a mine at {cell} is {percent(risk)}: "
         f"{fact if analysis.exact else 'no proof was found either way'}."
     ]
     if analysis.safe:
         return [*paragraphs, f"There is no need to guess: open {listed(analysis.safe, 'or', 4)}."]
-    ranked = [move for move in analysis.moves[_MOVES_SHOWN:] if move.cell == cell]
-    return paragraphs + _about_move(analysis, ranked)
+    return paragraphs + _about_move(analysis, cell)
 
 
 def _proof(analysis: Analysis, cell: Cell, most: int | None) -> list[str]:

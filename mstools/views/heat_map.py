@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 FORMATS = ("png", "svg", "pdf")
 
-_COLOUR_LEGEND = ["green: safe", "black: mine", "purple: wrong flag", "blue: best move"]
+_COLOUR_LEGEND = ["green: safe", "dark grey: mine", "purple: wrong flag", "blue: best move"]
 _CELL_INCHES = 0.36
 _MOST_INCHES = 16.0
 _LEAST_LABELLED_INCHES = 0.24  # a smaller cell shows only its colour

@@ -3,6 +3,7 @@ import json
 import pickle
 import re
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -108,7 +109,7 @@ def test_why(words, cell, expected):
 
 
 def test_why_in_doubt_in_json_and_off_the_board(run, words, answer):
-    assert "(0, 2) has a 66.7% chance of a mine" in words(ROW.format(2), "--why", "0,2")
+    assert "The chance of a mine at (0, 2) is 66.7%" in words(ROW.format(2), "--why", "0,2")
     assert [0, 3] in answer(ONE_TWO_ONE, "--why", "0,3")["why"]["proofs"][-1]["cells"]
     result = run("analyze", "--why", "-1,0", input=ONE_TWO_ONE)
     assert result.exit_code == 2
@@ -136,6 +137,14 @@ def test_a_best_move_that_is_not_the_safest_is_explained(monkeypatch, reason, sa
     text = " ".join(str(analyze(Position.from_text(ROW.format(2)))).split())
     assert "(0, 0) is safer, at 33.3%" in text
     assert expected in text
+
+
+def test_a_real_endgame_shows_the_chances_to_win(words):
+    text = (Path(__file__).parents[2] / "boards/positions/safest-is-not-best.txt").read_text()
+    position = Position.from_text(text)
+    wins, layouts = oracle.wins_by_move(position), len(oracle.layouts(position))
+    assert f"Perfect play wins {max(wins.values()) / layouts:.1%} from here" in words(text)
+    assert "is safer" in words(text)
 
 
 def test_an_estimate_is_marked(words, answer):
