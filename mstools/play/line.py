@@ -70,8 +70,9 @@ def _next_line() -> str | None:
 class _LineGame:
     def __init__(self, match: Match) -> None:
         self.table = table = Table(match, pace=0)
-        self.ascii_only = not _can_print("▢⚑☠")
-        self.redrawing: dict[str, Callable[[], None]] = {
+        self._announced: Match | None = None
+        self._ascii_only = not _can_print("▢⚑☠")
+        self._redrawing: dict[str, Callable[[], None]] = {
             "odds": table.toggle_odds,
             "step": table.step,
             "solve": table.solve,
@@ -80,16 +81,13 @@ class _LineGame:
             "restart": table.retry,
             "resume": table.resume,
         }
-        self.telling: dict[str, Callable[[], str]] = {
+        self._telling: dict[str, Callable[[], str]] = {
             "help": lambda: HELP,
             "scores": score_table,
             "time": self._progress,
         }
 
     async def start(self) -> None:
-        match = self.table.match
-        if not match.setup.is_known:
-            log.info("Seed %d", match.seed)
         if sys.stdin.isatty():
             print("Type c ROW COL to open a cell, f ROW COL to flag one, or help.")
         self.table.start()
@@ -100,7 +98,7 @@ class _LineGame:
             return
         typed, *rest = line.strip().split(maxsplit=1)
         word, argument = typed.lower(), "".join(rest)
-        known = [*_MOVES, *self.redrawing, *self.telling, "hint", "save", *_QUIT]
+        known = [*_MOVES, *self._redrawing, *self._telling, "hint", "save", *_QUIT]
         if word not in known:
             raise unknown_name("command", typed, [name for name in known if len(name) > 1])
         if word in _MOVES:
@@ -118,10 +116,10 @@ class _LineGame:
             self.table.hint()
             await self.table.settled()
             print(self.table.note.text)
-        elif word in self.telling:
-            print(self.telling[word]())
+        elif word in self._telling:
+            print(self._telling[word]())
         else:
-            self.redrawing[word]()
+            self._redrawing[word]()
             await self._show()
 
     def _refuse_when_over(self) -> None:
@@ -130,6 +128,9 @@ class _LineGame:
 
     async def _show(self) -> None:
         table = self.table
+        if table.match is not self._announced and not table.match.setup.is_known:
+            log.info("Seed %d", table.match.seed)
+        self._announced = table.match
         lost_already = table.match.status == "lost" and not table.wants_odds
         if not lost_already:  # a loss is drawn at once: its verdict may have to compile
             await table.settled()
@@ -142,9 +143,9 @@ class _LineGame:
 
     def _picture(self) -> str:
         match, odds = self.table.match, self.table.odds
-        symbols, faces = position_symbols(match.position, self.ascii_only), match.faces
+        symbols, faces = position_symbols(match.position, self._ascii_only), match.faces
         for row, col in cells_where((faces >= Face.MINE) & (faces != Face.WRONG_FLAG)):
-            symbols[row][col] = mine_symbol(self.ascii_only)
+            symbols[row][col] = mine_symbol(self._ascii_only)
         for (row, col), percent in odds.percents.items():
             if faces[row, col] == Face.HIDDEN:
                 symbols[row][col] = {0: "ok", 100: "!!"}.get(percent, f"{percent}%")

@@ -27,7 +27,7 @@ def is_saved_game(path: Path) -> bool:
     return False
 
 
-def save(match: Match, path: Path | None = None) -> Path:
+def save(match: Match, path: Path | None = None) -> None:
     """Write the game, by default to the data folder. Only a saved game is ever replaced."""
     if match.game is None:
         raise InputError("nothing to save yet: open a cell first")
@@ -42,14 +42,12 @@ def save(match: Match, path: Path | None = None) -> Path:
         "clicks": match.clicks,
         "seconds": round(match.clock.seconds, 3),
     }
-    path = path or _usual_path()
-    write_document(path, _FORMAT, fields)
-    return path
+    write_document(path or _usual_path(), _FORMAT, fields)
 
 
 def load(path: Path | None = None) -> Match:
     """The saved game, with its board yet to be laid."""
-    if path is None and not _usual_path().exists():
+    if path is None and not _holds_data(_usual_path()):
         raise InputError("there is no saved game to resume")
     with read_document(path or _usual_path(), _FORMAT) as fields:
         rules, board = Rules(**fields["rules"]), Board.from_text(fields["board"])

@@ -1,6 +1,7 @@
 """Best times and streaks, for each level."""
 
 import datetime
+import os
 import secrets
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -75,7 +76,7 @@ class Standing:
 
 
 def read_scores() -> dict[str, Standing]:
-    if not _path().exists():
+    if not os.path.exists(_path()):  # noqa: PTH110 - Path raises in a closed folder
         return {}
     with read_document(_path(), _FORMAT) as fields:
         return {level: Standing.from_json(entry) for level, entry in fields["levels"].items()}

@@ -7,6 +7,7 @@ from typing import Self
 from mstools.errors import InputError, MstoolsError
 from mstools.formats.reading import read_boards
 from mstools.generation.api import generate
+from mstools.generation.filters import Filters
 from mstools.model.board import Board
 from mstools.rules import PRESETS, Cell, Rules, checked_number
 
@@ -27,6 +28,7 @@ class Setup:
     def __post_init__(self) -> None:
         checked_number("seed", self.seed or 0)
         checked_number("game", self.game)
+        Filters(no_guess=self.no_guess).limits(self.rules)  # refuses what is plainly impossible
 
     @classmethod
     def from_file(cls, path: str, game: int = 0, start: Cell | None = None) -> Self:

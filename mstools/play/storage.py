@@ -10,7 +10,7 @@ from typing import Any
 import platformdirs
 
 from mstools.errors import InputError
-from mstools.files import atomic_write
+from mstools.files import atomic_write, explaining_write_errors
 
 VERSION = 1
 
@@ -24,7 +24,7 @@ def data_folder() -> Path:
 
 
 def write_document(path: Path, format: str, fields: dict[str, Any]) -> None:
-    with atomic_write(path, force=True) as file:
+    with explaining_write_errors(path), atomic_write(path, force=True) as file:
         file.write(json.dumps({"format": format, "version": VERSION, **fields}).encode() + b"\n")
 
 

@@ -5,7 +5,9 @@ command cancels, so an answer can never arrive for a position that has gone.
 """
 
 import asyncio
+import gc
 import logging
+import shlex
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import cache, partial
@@ -61,8 +63,7 @@ class Table:
         if match is not None:
             self._clear(match)
         DEALER.submit(_load_engine)
-        first_click = self.match.first_click
-        self._then(None if first_click is None else partial(self._deal, first_click))
+        self._then()
 
     @property
     def faces(self) -> npt.NDArray[np.int8]:
@@ -77,7 +78,8 @@ class Table:
     @property
     def remark(self) -> str:
         """What to say now, after any outcome."""
-        return self._waiting or self.note.text or self.odds.legend
+        legend = "" if self.outcome else self.odds.legend
+        return self._waiting or self.note.text or legend
 
     @property
     def busy(self) -> bool:
@@ -103,7 +105,7 @@ class Table:
         if self.paused:
             self.pause()
         elif match.game is None and match.first_click is not None:
-            self._then(partial(self._deal, match.first_click))
+            return  # the board is on its way, and nobody should click on it unseen
         elif match.game is None and kind == "click" and match.faces[move.cell] == Face.HIDDEN:
             self._then(partial(self._open_first, move.cell))
         elif match.status == "playing":
@@ -172,8 +174,9 @@ class Table:
 
     def save(self, path: Path | None = None) -> None:
         """Raises `InputError`."""
-        written = saves.save(self.match, path)
-        self.note = Note(f"Saved. To go on later: mstools play {written if path else '--resume'}")
+        saves.save(self.match, path)
+        argument = "--resume" if path is None else shlex.quote(str(path))
+        self.note = Note(f"Saved. To go on later: mstools play {argument}")
         self._on_change()
 
     def resume(self) -> None:
@@ -225,7 +228,7 @@ class Table:
         match = self.match
         match.assisted = True
         if match.game is None:
-            start = match.first_click or match.setup.rules.start
+            start = match.setup.rules.start
             await self._deal(start)
             cells, note = [start], Note()
         else:
@@ -266,6 +269,8 @@ class Table:
 
     async def _work(self, job: Job | None) -> None:
         try:
+            if self.match.game is None and self.match.first_click is not None:
+                await self._deal(self.match.first_click)
             if job is not None:
                 await job()
                 self._on_change()
@@ -302,8 +307,9 @@ class Table:
 
 
 @cache
-def _load_engine() -> int:
+def _load_engine() -> None:
     """Use each kernel that a move needs, so that none is loaded on the thread that draws."""
     game = Game(generate(Rules(1, 2, 1)))
     game.click(0, 0)
-    return game.board.bbbv
+    _ = game.board.bbbv
+    gc.freeze()  # a collection that walks all of Numba's objects would stall a move for 0.1 s

@@ -161,6 +161,7 @@ def test_a_damaged_save_is_refused(typed, run, damage):
         ("board.txt --no-guess", "--no-guess cannot be used"),
         ("board.txt --start 1,3", "holds a mine"),
         ("--resume --preset expert", "--preset cannot be used"),
+        ("--no-guess --first-click any", "any"),
         ("--plain --web", "choose one"),
         ("--port 1", "need --web"),
         ("--web --rows 101 --cols 100 --mines 5", "too large"),

@@ -87,13 +87,14 @@ class BoardView(ScrollView, can_focus=False):
     def _row(self, row: int, line: int, cols: range) -> list[Segment]:
         is_named = line == 0 and any(row == named for named, _ in self._named_cells())
         segments = [Segment(f"{row if is_named else '':>{self._margin - 1}} ", _LABEL_STYLES[0])]
-        table, is_playing = self.table, self.table.match.status == "playing"
+        table, status = self.table, self.table.match.status
         for col, face in zip(cols, self._faces[row, cols].tolist(), strict=True):
+            is_found = status == "won" and face == Face.FLAG
             tile = Tile(
                 face=face,
                 odds=table.odds.percents.get((row, col)) if face == Face.HIDDEN else None,
-                mark=table.note.marks.get((row, col)),
-                under_cursor=(row, col) == self.cursor and is_playing,
+                mark="safe" if is_found else table.note.marks.get((row, col)),
+                under_cursor=(row, col) == self.cursor and status == "playing",
                 shade=(row + col) % 2,
             )
             segments += draw_tile(tile, self.scale, self.app.no_color)[line]

@@ -22,7 +22,7 @@ _FACES: dict[int, tuple[str, str, str | None]] = {
     Face.HIDDEN: (" ", _INK, None),
     Face.FLAG: ("⚑", "#ffffff", "#d75f5f"),
     Face.MINE: ("☠", *MINE),
-    Face.FLAGGED_MINE: ("☠", "#ffffff", "#d75f5f"),
+    Face.FLAGGED_MINE: ("☠", _INK, None),
     Face.EXPLODED: ("☠", "#ffff00", "#ff0000"),
     Face.WRONG_FLAG: ("✗", *WRONG_FLAG),
 }
@@ -93,5 +93,5 @@ def _plain(tile: Tile, width: int) -> tuple[str, Style]:
 
 
 def _odds_text(percent: int, width: int) -> str:
-    # Two digits always, so that a chance is never taken for a number.
-    return {0: "✓", 100: "!"}.get(percent, f"{percent:02}%"[:width])
+    # Two characters at least, so that a chance is never taken for a number.
+    return {0: "✓", 100: "!"}.get(percent, f"{percent}%"[:width])

@@ -38,7 +38,8 @@ function show(next, command) {
 
 /** Words are only ever set as text; unchanged ones are left, or a screen reader would repeat them. */
 function say(element, words) {
-  if (element.textContent !== String(words)) element.textContent = words;
+  const text = String(words).replace(/(\(\d+,) /g, "$1\u00a0"); // a cell stays on one line
+  if (element.textContent !== text) element.textContent = text;
 }
 
 function showTime() {
