@@ -134,7 +134,7 @@ class _LineGame:
         lost_already = table.match.status == "lost" and not table.wants_odds
         if not lost_already:  # a loss is drawn at once: its verdict may have to compile
             await table.settled()
-        print(self._picture() + table.outcome, end="\n" if table.outcome else "", flush=True)
+        print((self._picture() + table.outcome).rstrip("\n"), flush=True)
         await table.settled()
         if table.remark:
             print(table.remark)

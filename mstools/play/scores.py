@@ -34,10 +34,8 @@ class Win:
 
     def __str__(self) -> str:
         efficiency = self.bbbv / max(self.clicks, 1)
-        return (
-            f"{self.seconds:.2f} s: 3BV {self.bbbv}, {self.speed} 3BV/s, "
-            f"efficiency {efficiency:.0%}"
-        )
+        speed = f"{self.speed} 3BV/s, " if self.seconds else ""
+        return f"{self.seconds:.2f} s: 3BV {self.bbbv}, {speed}efficiency {efficiency:.0%}"
 
 
 @dataclass

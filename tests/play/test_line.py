@@ -103,7 +103,7 @@ def test_a_game_of_a_run_starts_with_its_start_cell_open(run):
 
 
 def test_the_printed_seed_and_the_recipe_give_the_same_board(run, seat):
-    first = run("play", "--preset", "expert", input="c 5 6\nsolve")
+    first = run("play", "--preset", "expert", input="c 5 6")
     seed = first.stderr.split("Seed ")[1].split()[0]
     assert (
         picture_after(generate(Rules(16, 30, 99, start=(5, 6)), int(seed)), (5, 6)) in first.stdout

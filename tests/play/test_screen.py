@@ -57,7 +57,7 @@ async def test_a_loss_by_mouse_and_its_undo(match_on):
         await click(pilot, (2, 4))
         await click(pilot, (0, 0), button=3)
         await click(pilot, (1, 0), button=2)
-        assert "the chord hit the mine at (0, 1)" in said(app)
+        assert "the chord hit the mine at (0,1)" in said(app)
         assert "A safe move existed" in said(app)
         assert drawn(app)[1].split() == ["0", "✗", "☠", "✓", "☠", "✓"]
         await press(pilot, "u")
@@ -71,7 +71,7 @@ async def test_a_hint_moves_the_cursor_and_the_solver_finishes(match_on):
         await press(pilot, "J", "space", "o")
         assert drawn(app)[1].split() == list("✓!✓!✓")
         await press(pilot, "?", "?")
-        assert "(0, 2) is safe" in said(app)
+        assert "(0,2) is safe" in said(app)
         assert app.game.board.cursor == (0, 2)
         await press(pilot, "A")
         assert said(app).startswith("You won")

@@ -1,6 +1,7 @@
 """The full-screen game: its keys, and the lines around the board."""
 
 import logging
+import re
 import sys
 from typing import ClassVar
 
@@ -50,9 +51,14 @@ _THEME = Theme(
     panel="#303030",
     variables={"paper": PAPER},
 )
-_ARROWS = {("up", "k"): (-1, 0), ("down", "j"): (1, 0), ("left", "h"): (0, -1)}
-_ARROWS["right", "l"] = (0, 1)
+_ARROWS = {
+    ("up", "k"): (-1, 0),
+    ("down", "j"): (1, 0),
+    ("left", "h"): (0, -1),
+    ("right", "l"): (0, 1),
+}
 _JUMP = 5
+_CELL_GAP = re.compile(r"(\(\d+,) ")  # closed, so that no line ends in the middle of a cell
 _BAR_LINES = 2  # the status and the footer
 _MESSAGE_LINES = range(3, 6)
 
@@ -153,7 +159,8 @@ class GameScreen(Screen[None]):
         self._shown_note = table.note
         self._show_status()
         colour = "$success" if table.match.status == "won" else "$error"
-        words = Content.assemble((table.outcome, f"bold {colour}"), " ", table.remark)
+        outcome, remark = (_CELL_GAP.sub(r"\1", text) for text in (table.outcome, table.remark))
+        words = Content.assemble((outcome, f"bold {colour}"), " ", remark)
         if words != self.message.content:
             self.message.update(words)
 
