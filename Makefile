@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: simulate test lint
+.PHONY: simulate test lint results
 
 simulate: .venv/has-mstools
 	$(BIN)/mstools simulate --n 100000
@@ -14,9 +14,21 @@ lint: .venv/has-tools
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+results: results-presets results-density results-start-cells
+
+results-presets: PLOT_OPTIONS := --published configs/published.csv
+results-%: configs/%.toml .venv/has-plot
+	rm -f results/$*.csv
+	$(BIN)/mstools sweep $< --out results/$*.csv
+	$(BIN)/mstools plot results/$*.csv $(PLOT_OPTIONS)
+
 .venv/has-mstools: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/has-plot: .venv/has-mstools
+	$(BIN)/pip install --quiet --editable ".[plot]"
 	touch $@
 
 .venv/has-tools: .venv/has-mstools

@@ -20,6 +20,14 @@ def shared_data():
     return folder
 
 
+@pytest.fixture(autouse=True)
+def state_folder(tmp_path_factory, monkeypatch):
+    """No test reads or leaves a checkpoint in the user's own folder."""
+    folder = tmp_path_factory.mktemp("state")
+    monkeypatch.setenv("MSTOOLS_STATE_DIR", str(folder))
+    return folder
+
+
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     """Run an mstools command in an empty folder. An unhandled exception fails the test."""

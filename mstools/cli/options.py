@@ -40,12 +40,9 @@ seed_option = click.option(
     "--seed", type=int, help="The same seed gives the same boards.  [default: drawn, and printed]"
 )
 jobs_option = click.option("--jobs", type=int, help="Cores to use.  [default: all]")
+STRATEGY_HELP = f"{', '.join(STRATEGIES)}; with settings as NAME,KEY=VALUE,... or in a TOML file."
 strategy_option = click.option(
-    "--strategy",
-    default=DEFAULT_STRATEGY,
-    show_default=True,
-    metavar="NAME",
-    help=f"{', '.join(STRATEGIES)}; with settings as NAME,KEY=VALUE,... or in a TOML file.",
+    "--strategy", default=DEFAULT_STRATEGY, show_default=True, metavar="NAME", help=STRATEGY_HELP
 )
 
 

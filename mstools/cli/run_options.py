@@ -10,15 +10,31 @@ from mstools.cli.options import Command, RuleOptions, jobs_option, rule_options,
 from mstools.formats.names import Reading
 from mstools.rules import DEFAULT_GAMES
 
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Play on this Dask cluster, not on this machine's cores."
+)
+restart_option = click.option(
+    "--restart", is_flag=True, help="Start afresh, even if this command was stopped part-way."
+)
+
 
 def run_options(default_out: str) -> Callable[[Command], Command]:
     options: list[Callable[[Any], Any]] = [
         click.option(
             "--n", type=int, help=f"Games to play.  [default: {DEFAULT_GAMES}, or all of --boards]"
         ),
+        click.option(
+            "--precision",
+            type=float,
+            metavar="POINTS",
+            help="Play until the 95% interval is this many percentage points wide on each side; "
+            "--n is then a limit.",
+        ),
         rule_options,
         seed_option,
         jobs_option,
+        scheduler_option,
+        restart_option,
         click.option(
             "--out",
             default=default_out,
@@ -43,33 +59,36 @@ def play_and_report(
     strategies: list[str],
     *,
     n: int | None,
+    precision: float | None,
     chosen: RuleOptions,
     seed: int | None,
     jobs: int | None,
+    scheduler: str | None,
+    restart: bool,
     out: str,
     games_out: str | None,
     boards: str | None,
     reading: Reading,
 ) -> None:
-    from mstools.parallel import jobs_or_all_cores
-    from mstools.simulation.api import plan
-    from mstools.simulation.recording import record
-    from mstools.simulation.run import BoardFile
-    from mstools.simulation.tally import Tally
+    from mstools.simulation.experiment import Experiment
+    from mstools.simulation.own_strategy import parse_strategy
+    from mstools.simulation.recording import Recording
+    from mstools.simulation.run import BoardFile, Run
     from mstools.views.summary import summary_text
 
     if boards is not None:
         chosen.refuse_beside("--boards")
     source = chosen.rules("expert") if boards is None else BoardFile(boards, chosen.start, reading)
-    tally = Tally(plan(source, strategies, n, seed))
+    run = Run.checked(source, [parse_strategy(text) for text in strategies], n, precision)
+    experiment = Experiment([run], seed)
 
     def report() -> None:
-        if tally.games:
+        if experiment.games:
             written = "" if out == "-" else f"\nAdded to {out}"
-            click.echo(summary_text(tally.table()) + written, err="-" in (out, games_out))
+            click.echo(summary_text(experiment.table()) + written, err="-" in (out, games_out))
 
     try:
-        record(tally, jobs_or_all_cores(jobs), out, games_out, progress=True)
+        Recording(experiment, out, games_out).play(jobs, scheduler, restart)
     except KeyboardInterrupt:
         report()
         raise

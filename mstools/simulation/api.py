@@ -1,59 +1,53 @@
 """Runs for Python programs."""
 
-from collections.abc import Sequence
-
 import pandas as pd
 
-from mstools.errors import InputError
-from mstools.parallel import jobs_or_all_cores
-from mstools.rules import DEFAULT_GAMES, Rules, checked_number, seed_or_random
-from mstools.simulation.recording import record
-from mstools.simulation.run import BoardFile, Run
-from mstools.simulation.tally import Tally
-from mstools.solver.strategies import DEFAULT_STRATEGY, Strategy
+from mstools.rules import Rules
+from mstools.simulation.experiment import Experiment
+from mstools.simulation.own_games import Chooser
+from mstools.simulation.own_strategy import parse_strategy
+from mstools.simulation.run import Run
+from mstools.solver.strategies import DEFAULT_STRATEGY
 
 
 def simulate(
     rules: Rules,
-    n: int = DEFAULT_GAMES,
+    n: int | None = None,
     seed: int | None = None,
     *,
-    strategy: str = DEFAULT_STRATEGY,
+    strategy: str | Chooser = DEFAULT_STRATEGY,
+    precision: float | None = None,
     jobs: int | None = None,
+    scheduler: str | None = None,
     progress: bool = False,
 ) -> pd.DataFrame:
-    """Play n games. Returns one row, with the columns of the summary CSV."""
-    return _table(plan(rules, [strategy], n, seed), jobs, progress)
+    """Play n games (10,000 by default). Returns one row, with the columns of the summary CSV.
+
+    `strategy` is a name, or a function from a `Position` to the cell to open. With `precision`
+    it plays until the interval is that many percentage points wide on each side, or to n.
+    """
+    experiment = Experiment([Run.checked(rules, [parse_strategy(strategy)], n, precision)], seed)
+    experiment.play(jobs, scheduler, progress)
+    return experiment.table()
 
 
 def compare(
     rules: Rules,
-    first: str,
-    second: str,
-    n: int = DEFAULT_GAMES,
+    first: str | Chooser,
+    second: str | Chooser,
+    n: int | None = None,
     seed: int | None = None,
     *,
+    precision: float | None = None,
     jobs: int | None = None,
+    scheduler: str | None = None,
     progress: bool = False,
 ) -> pd.DataFrame:
-    """Play two strategies on the same n boards. Returns a row each, with its paired lead."""
-    return _table(plan(rules, [first, second], n, seed), jobs, progress)
+    """Play two strategies on the same boards. Returns a row each, with its paired lead.
 
-
-def plan(
-    source: Rules | BoardFile, strategies: Sequence[str], n: int | None, seed: int | None
-) -> Run:
-    """A run from a user's arguments, checked."""
-    if not isinstance(source, Rules | BoardFile):
-        raise InputError(f"expected Rules, such as Rules.preset('expert'), not {source!r}")
-    if n is not None:
-        n = checked_number("the number of games", n, least=1)
-    elif isinstance(source, Rules):
-        n = DEFAULT_GAMES
-    return Run(source, tuple(map(Strategy.parse, strategies)), seed_or_random(seed), n)
-
-
-def _table(run: Run, jobs: int | None, progress: bool) -> pd.DataFrame:
-    tally = Tally(run)
-    record(tally, jobs_or_all_cores(jobs), progress=progress)
-    return tally.table()
+    The arguments are those of `simulate`, but `precision` is that of the difference.
+    """
+    strategies = [parse_strategy(first), parse_strategy(second)]
+    experiment = Experiment([Run.checked(rules, strategies, n, precision)], seed)
+    experiment.play(jobs, scheduler, progress)
+    return experiment.table()

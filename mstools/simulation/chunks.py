@@ -8,21 +8,23 @@ from typing import NamedTuple
 import numpy as np
 import numpy.typing as npt
 
+from mstools import __version__
 from mstools.engine.minefield import Minefield
 from mstools.engine.placement import Deal
 from mstools.engine.view import View
 from mstools.errors import InputError
+from mstools.jit import source_hash
 from mstools.model.board import Board
 from mstools.records import layout, scratch
 from mstools.rules import Cell, Rules
 from mstools.simulation.games import Result, play_games
+from mstools.simulation.own_games import play_own_games
+from mstools.simulation.own_strategy import AnyStrategy, OwnStrategy
 from mstools.solver.guessing import Solver
-from mstools.solver.strategies import Strategy
 
 Results = npt.NDArray[np.void]  # of `Result`s
 
-_CHUNK_SECONDS = 0.05  # long beside the cost of a chunk, short beside a person's patience
-_MOST_GAMES = 20_000
+_MOST_GAMES_A_SECOND, _MOST_GAMES = 400_000, 100_000  # these bound the memory of tiny games
 _MOST_GIVEN_CELLS = 1 << 20
 
 
@@ -41,13 +43,13 @@ class Played(NamedTuple):
 class Pace:
     """Sizes each chunk from the speed of those before it."""
 
-    def __init__(self) -> None:
-        self.games = 1
+    def __init__(self, chunk_seconds: float) -> None:
+        self.games, self._seconds = 1, chunk_seconds
 
     def note(self, played: Played) -> None:
         games = played.results.shape[1]
-        fitting = int(games * _CHUNK_SECONDS / max(played.seconds, 1e-6))
-        self.games = max(1, min(fitting, 4 * games, _MOST_GAMES))
+        speed = min(games / max(played.seconds, 1e-6), _MOST_GAMES_A_SECOND)
+        self.games = max(1, min(int(speed * self._seconds), 4 * games, _MOST_GAMES))
 
 
 def dealt_chunks(rules: Rules, games: range, pace: Pace) -> Iterator[Chunk]:
@@ -56,13 +58,14 @@ def dealt_chunks(rules: Rules, games: range, pace: Pace) -> Iterator[Chunk]:
         yield Chunk(taken, rules)
 
 
-def given_chunks(boards: Iterable[Board], start: Cell | None, pace: Pace) -> Iterator[Chunk]:
+def given_chunks(
+    boards: Iterable[Board], start: Cell | None, first: int, pace: Pace
+) -> Iterator[Chunk]:
     """Each board is played from its own start, or else from `start`."""
 
     def kind(board: Board) -> tuple[int, int, int, str, Cell | None]:
         return board.rows, board.cols, board.mines, "any", board.start or start
 
-    first = 0
     for arguments, alike in groupby(boards, kind):
         try:
             rules = Rules(*arguments)
@@ -74,12 +77,21 @@ def given_chunks(boards: Iterable[Board], start: Cell | None, pace: Pace) -> Ite
             first += len(grids)
 
 
-def play_chunk(strategies: tuple[Strategy, ...], seed: int, chunk: Chunk) -> Played:
+def play_chunk(strategies: tuple[AnyStrategy, ...], seed: int, chunk: Chunk) -> Played:
     began = time.perf_counter()
     results = np.zeros((len(strategies), len(chunk.games)), layout(Result))
     results["game"] = np.arange(chunk.games.start, chunk.games.stop)
     boards = np.empty((0, 0, 0), np.bool_) if chunk.boards is None else chunk.boards
-    records = scratch(Minefield), scratch(View), scratch(Solver)
+    deal = Deal.of(chunk.rules)
     for strategy, row in zip(strategies, results, strict=True):
-        play_games(*records, strategy.settings, Deal.of(chunk.rules), boards, seed, row)
+        if isinstance(strategy, OwnStrategy):
+            play_own_games(strategy.name, strategy.choose, deal, boards, seed, row)
+        else:
+            records = scratch(Minefield), scratch(View), scratch(Solver)
+            play_games(*records, strategy.settings, deal, boards, seed, row)
     return Played(chunk.rules, results, time.perf_counter() - began)
+
+
+def solver_identity() -> str:
+    """The same only where chunks are played by the same code."""
+    return f"{__version__}+{source_hash(__name__)}"

@@ -1,20 +1,24 @@
 """A run: what is to be played, and playing it."""
 
 import logging
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from functools import partial
-from itertools import chain, islice
+from itertools import islice
+from numbers import Real
+from typing import Any, Self
 
+from mstools.errors import InputError
 from mstools.formats.names import Reading
 from mstools.formats.reading import read_boards
-from mstools.parallel import map_on_threads
-from mstools.rules import DEFAULT_GAMES, Cell, Rules
-from mstools.simulation.chunks import Chunk, Pace, Played, dealt_chunks, given_chunks, play_chunk
-from mstools.solver.strategies import Strategy
+from mstools.rules import DEFAULT_GAMES, MAX_INT64, Cell, Rules, checked_number
+from mstools.simulation.chunks import Chunk, Pace, Played, dealt_chunks, given_chunks
+from mstools.simulation.own_strategy import AnyStrategy
+from mstools.simulation.workers import Workers
 
 log = logging.getLogger(__name__)
+
+_FINEST_POINTS, _COARSEST_POINTS = 0.0001, 50  # the finest takes a trillion games
 
 
 @dataclass(frozen=True)
@@ -29,33 +33,48 @@ class Run:
     """Games 0 to n - 1 of a seed or a file, played by one strategy or by two to compare."""
 
     source: Rules | BoardFile
-    strategies: tuple[Strategy, ...]
-    seed: int
-    n: int | None  # None for every board of a file
+    strategies: tuple[AnyStrategy, ...]
+    n: int | None  # None until the file ends or the precision is reached
+    precision: float | None = None  # a fraction: each side of the interval that ends the run
 
-    def play(self, jobs: int) -> Generator[Played, None, None]:
-        """The results in order. Bad input is met, and the solver compiled, before this returns."""
-        pace = Pace()
-        chunks = self._chunks(pace)
-        first = next(chunks)
-        work = partial(play_chunk, self.strategies, self.seed)
-        # On a thread, since the compiler is deaf to Ctrl-C for seconds at a time.
-        list(map_on_threads(work, [Chunk(range(0), first.rules)], jobs=1))
-        return _paced(map_on_threads(work, chain([first], chunks), jobs), pace)
+    @classmethod
+    def checked(
+        cls, source: Rules | BoardFile, strategies: Sequence[AnyStrategy], n: Any, points: Any
+    ) -> Self:
+        """A run from a user's arguments, with the precision in percentage points."""
+        if not isinstance(source, Rules | BoardFile):
+            raise InputError(f"expected Rules, such as Rules.preset('expert'), not {source!r}")
+        if n is not None:
+            n = checked_number("the number of games", n, least=1)
+        elif isinstance(source, Rules) and points is None:
+            n = DEFAULT_GAMES
+        return cls(source, tuple(strategies), n, None if points is None else _fraction(points))
 
-    def _chunks(self, pace: Pace) -> Iterator[Chunk]:
+    def play(self, workers: Workers, seed: int, first: int = 0) -> Generator[Played, None, None]:
+        """The results in order, from game `first` on."""
+        pace = Pace(workers.chunk_seconds)
+        with closing(workers.play(self.strategies, seed, self._chunks(first, pace))) as results:
+            for played in results:
+                pace.note(played)
+                yield played
+
+    def _chunks(self, first: int, pace: Pace) -> Iterator[Chunk]:
         if isinstance(self.source, Rules):
-            yield from dealt_chunks(self.source, range(self.n or DEFAULT_GAMES), pace)
+            yield from dealt_chunks(self.source, range(first, self.n or MAX_INT64), pace)
             return
-        boards = islice(read_boards(self.source.path, **self.source.reading), self.n)
-        for chunk in given_chunks(boards, self.source.start, pace):
+        boards = islice(read_boards(self.source.path, **self.source.reading), first, self.n)
+        for chunk in given_chunks(boards, self.source.start, first, pace):
+            first = chunk.games.stop
             yield chunk
-        if self.n is not None and chunk.games.stop < self.n:
-            log.info(f"{self.source.path} holds only {chunk.games.stop:,} boards.")
+        if self.n is not None and first < self.n:
+            log.info(f"{self.source.path} holds only {first:,} boards.")
 
 
-def _paced(results: Generator[Played, None, None], pace: Pace) -> Generator[Played, None, None]:
-    with closing(results):
-        for played in results:
-            pace.note(played)
-            yield played
+def _fraction(points: Any) -> float:
+    is_number = isinstance(points, Real) and not isinstance(points, bool)
+    if not (is_number and _FINEST_POINTS <= points <= _COARSEST_POINTS):
+        raise InputError(
+            f"the precision must be from {_FINEST_POINTS} to {_COARSEST_POINTS} percentage points, "
+            f"not {points!r}"
+        )
+    return float(points) / 100

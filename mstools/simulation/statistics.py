@@ -11,6 +11,11 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
+    @property
+    def reach(self) -> float:
+        """The longer side of the interval."""
+        return max(self.value - self.low, self.high - self.value)
+
 
 def wilson(wins: float, games: int) -> Estimate:
     """Wilson's score interval, which stays honest for few games and for rates near 0 or 1."""

@@ -3,12 +3,14 @@
 import csv
 import hashlib
 import os
+import stat
 import sys
 import tempfile
-from collections.abc import Iterator
+import zlib
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO
 
 import pandas as pd
 from filelock import FileLock
@@ -16,11 +18,21 @@ from filelock import FileLock
 from mstools.errors import InputError
 from mstools.files import atomic_write, explaining_write_errors
 from mstools.simulation.chunks import Results
-from mstools.solver.strategies import Strategy
 
-GAME_COLUMNS = ["game", "won", "guesses", "clicks", "opened", "bbbv", "inexact_moves"]
+GAME_COLUMNS = [
+    "game",
+    "won",
+    "guesses",
+    "clicks",
+    "opened",
+    "bbbv",
+    "inexact_moves",
+    "reached_endgame",
+]
+RowKey = tuple[str, ...]
 
 _SUMMARY_MARKS = {"rows", "cols", "mines", "first_click", "strategy", "seed", "games", "wins"}
+_KEY_COLUMNS = sorted(_SUMMARY_MARKS | {"start_row", "start_col", "settings", "boards"})
 _FORMULA_STARTS = tuple("=+-@\t\r")
 _LONGEST_HEADER = 10_000
 
@@ -30,23 +42,27 @@ class _TrialOver(Exception):
 
 
 class SummaryFile:
-    """Checked when it is made, so that no run ends with nowhere to go. "-" is standard output."""
+    """It may be new, or hold the rows of other runs. "-" is standard output."""
 
     def __init__(self, path: str) -> None:
         self.path = path
-        if path != "-" and not _is_special(path):
+        if not is_stream(path):
             with suppress(_TrialOver), atomic_write(path, force=True):
                 self._read()
                 raise _TrialOver
 
-    def add(self, table: pd.DataFrame) -> None:
+    def add(self, table: pd.DataFrame, replacing: Collection[RowKey] = ()) -> None:
+        """Add rows, and drop the last one that has each key in `replacing`."""
         rows = table.map(_as_text)
         if self.path == "-":
             sys.stdout.write(_to_csv(rows))
             return
-        with self._lock(), atomic_write(self.path, force=True) as file:
+        with self._lock(), _naming(self.path), atomic_write(self.path, force=True) as file:
+            old = self._read()
+            last = dict(zip(_keys(old), old.index, strict=True)) if replacing else {}
+            kept = old.drop([last[key] for key in replacing if key in last])
             # Rewriting the whole lets a file from another version gain columns and lose none.
-            file.write(_to_csv(pd.concat([self._read(), rows])).encode(errors="replace"))
+            file.write(_to_csv(pd.concat([kept, rows])).encode(errors="replace"))
 
     def _read(self) -> pd.DataFrame:
         if not _check_columns(self.path, _SUMMARY_MARKS, "a summary of runs"):
@@ -64,44 +80,85 @@ class SummaryFile:
 
 
 class GamesFile:
-    def __init__(self, file: TextIO, strategies: tuple[Strategy, ...]) -> None:
-        self._file, self._names = file, [str(strategy) for strategy in strategies]
-        self._has_header = False
+    """It replaces an earlier games CSV, but nothing else, and only once there is a game."""
 
-    def add(self, results: Results) -> None:
+    def __init__(self, path: str) -> None:
+        self.path, self._size, self._checksum = path, 0, 0
+        self._file: BinaryIO | None = None
+        if not is_stream(path):
+            with suppress(_TrialOver), atomic_write(path, force=True):
+                _check_columns(path, {"game", "won", "guesses"}, "a table of games")
+                raise _TrialOver
+
+    def add(self, results: Results, strategies: Sequence[object]) -> None:
         """In a comparison each game has two rows, which a `strategy` column tells apart."""
         games = results.T.ravel()
-        table = pd.DataFrame({name: games[name] for name in GAME_COLUMNS})
-        if len(self._names) > 1:
-            table["strategy"] = self._names * results.shape[1]
-        self._file.write(_to_csv(table, header=not self._has_header))
-        self._file.flush()
-        self._has_header = True
+        table = pd.DataFrame({name: games[name].astype(int) for name in GAME_COLUMNS})
+        if len(strategies) > 1:
+            table["strategy"] = [_as_text(str(name)) for name in strategies] * results.shape[1]
+        data = _to_csv(table, header=not self._size).encode(errors="replace")
+        with _naming(self.path):
+            if self._file is None:
+                self._file = sys.stdout.buffer if self.path == "-" else Path(self.path).open("wb")  # noqa: SIM115
+            self._file.write(data)
+            self._file.flush()
+        self._size, self._checksum = self._size + len(data), zlib.crc32(data, self._checksum)
+
+    def mark(self) -> tuple[int, int]:
+        """The size and checksum of the games so far, once they are safely on the disk."""
+        if self._file:
+            with suppress(OSError):  # if they are not, the checksum will tell
+                os.fsync(self._file.fileno())
+        return self._size, self._checksum
+
+    def go_back_to(self, size: int, checksum: int) -> bool:
+        """Drop all that follows a mark. Says whether the file still holds what preceded it."""
+        if not Path(self.path).is_file():
+            return False
+        file, found = Path(self.path).open("r+b"), 0  # noqa: SIM115
+        while block := file.read(min(size - file.tell(), 2**20)):
+            found = zlib.crc32(block, found)
+        if (file.tell(), found) != (size, checksum):
+            file.close()
+            return False
+        file.truncate(size)
+        self._file, self._size, self._checksum = file, size, checksum
+        return True
+
+    def close(self) -> None:
+        if self._file and self.path != "-":
+            with suppress(OSError):  # only what `add` has already failed to write is left
+                self._file.close()
 
 
-def check_games_file(path: str) -> None:
-    """An earlier games CSV may be replaced; nothing else may."""
-    if path != "-" and not _is_special(path):
-        with suppress(_TrialOver), atomic_write(path, force=True):
-            _check_columns(path, {"game", "won", "guesses"}, "a table of games")
-            raise _TrialOver
+def row_keys(table: pd.DataFrame) -> set[RowKey]:
+    """What finds a table's rows again in a summary CSV."""
+    return set(_keys(table.map(_as_text)))
+
+
+def is_stream(path: str) -> bool:
+    """Standard input or output, a device or a pipe: not to be opened on trial, or twice."""
+    try:
+        return path == "-" or stat.S_IFMT(Path(path).stat().st_mode) not in (
+            stat.S_IFREG,
+            stat.S_IFDIR,
+        )
+    except OSError:
+        return False
+
+
+def _keys(text: pd.DataFrame) -> list[RowKey]:
+    return list(text.reindex(columns=_KEY_COLUMNS).itertuples(index=False, name=None))
 
 
 @contextmanager
-def games_file(path: str, strategies: tuple[Strategy, ...]) -> Iterator[GamesFile]:
-    if path == "-":
-        yield GamesFile(sys.stdout, strategies)
-        return
-    with explaining_write_errors(path):
-        file = Path(path).open("w", encoding="utf-8", newline="")  # noqa: SIM115
-    with file:
-        yield GamesFile(file, strategies)
-
-
-def _is_special(path: str) -> bool:
-    """A device or a pipe, which must not be opened on trial."""
-    with explaining_write_errors(path):
-        return Path(path).exists() and not Path(path).is_file() and not Path(path).is_dir()
+def _naming(path: str) -> Iterator[None]:
+    """The error from a full disk does not say which file it is about."""
+    try:
+        yield
+    except OSError as error:
+        error.filename = path
+        raise
 
 
 def _check_columns(path: str, wanted: set[str], kind: str) -> bool:

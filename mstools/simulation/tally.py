@@ -1,5 +1,6 @@
 """Running totals of a run, in constant memory, and the summary table made from them."""
 
+import math
 from collections import defaultdict
 from typing import Any
 
@@ -10,16 +11,37 @@ from mstools import __version__
 from mstools.rules import Rules
 from mstools.simulation.chunks import Played, Results
 from mstools.simulation.run import BoardFile, Run
-from mstools.simulation.statistics import Estimate, mean, paired_difference, wilson
+from mstools.simulation.statistics import Z_95, Estimate, mean, paired_difference, wilson
 
 _DECIMALS = 10  # sums of floats depend on the chunks only beyond this
+_PRECISION_STEP = 100  # a run ends only at multiples, so not wherever a chunk happens to
+_EARLY, _LATE = 0.1, 0.9  # shares of the safe cells that are open
+_LOSSES = (
+    "lost_on_first_click",
+    "lost_on_guess_1",
+    "lost_on_guess_2",
+    "lost_on_guess_3",
+    "lost_on_later_guess",
+    "lost_early",
+    "lost_midway",
+    "lost_late",
+    "lost_in_endgame",
+)
 
 
 class Tally:
-    def __init__(self, run: Run) -> None:
-        self.run, self.games, self.seconds = run, 0, 0.0
+    def __init__(self, run: Run, seed: int) -> None:
+        self.run, self.seed = run, seed
+        self.games, self.seconds, self.finished = 0, 0.0, False
         self.sums: list[dict[str, float]] = [defaultdict(float) for _ in run.strategies]
         self._shared: dict[str, Any] = {}  # what all the boards so far have in common
+
+    def state(self) -> dict[str, Any]:
+        """What has been counted, as plain data for `restore`."""
+        return {name: value for name, value in vars(self).items() if name != "run"}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, sums=[defaultdict(float, sums) for sums in state["sums"]])
 
     def add(self, played: Played) -> None:
         described = _described(played.rules)
@@ -28,16 +50,41 @@ class Tally:
         self.games += played.results.shape[1]
         rivals = played.results[::-1]  # a strategy that plays alone is its own rival
         for sums, results, rival in zip(self.sums, played.results, rivals, strict=True):
-            for name, values in _terms(results, rival).items():
+            for name, values in (_terms(results, rival) | _losses(results, played.rules)).items():
                 sums[name] += float(values.sum())
+        if self.run.precision and self.games % _PRECISION_STEP == 0:
+            self.finished = _estimate(self._decisive(), self.games).reach <= self.run.precision
+
+    def wanted_part(self, played: Played) -> Played:
+        """The next games, up to the one that makes the interval as narrow as the run asks."""
+        if self.run.precision:
+            won = played.results["won"]
+            decisive = won > won[::-1] if len(won) == 2 else won
+            totals = decisive.cumsum(axis=1).T + self._decisive()
+            for last in range(-(self.games + 1) % _PRECISION_STEP, len(totals), _PRECISION_STEP):
+                estimate = _estimate(totals[last].tolist(), self.games + last + 1)
+                if estimate.reach <= self.run.precision:
+                    return played._replace(results=played.results[:, : last + 1])
+        return played
+
+    def expected_games(self) -> int | None:
+        """How many games the whole run will take, as far as can be told yet."""
+        if self.finished or not self.run.precision:
+            return self.games if self.finished else self.run.n
+        spread = Z_95 / 2  # the widest there is
+        if self.games >= _PRECISION_STEP:
+            spread = _estimate(self._decisive(), self.games).reach * math.sqrt(self.games)
+        steps = math.ceil(max((spread / self.run.precision) ** 2, self.games) / _PRECISION_STEP)
+        return int(min(steps * _PRECISION_STEP, self.run.n or math.inf))
+
+    def _decisive(self) -> list[float]:
+        return [sums["won_alone" if len(self.sums) == 2 else "won"] for sums in self.sums]
 
     def win_rate(self, index: int = 0) -> Estimate:
         return wilson(self.sums[index]["won"], self.games)
 
-    def table(self) -> pd.DataFrame:
-        """One row a strategy, with the columns of the summary CSV."""
-        rows = [self._row(index) for index in range(len(self.sums))]
-        return pd.DataFrame(rows).round(_DECIMALS)
+    def rows(self) -> list[dict[str, Any]]:
+        return [self._row(index) for index in range(len(self.sums))]
 
     def _row(self, index: int) -> dict[str, Any]:
         run, sums, games = self.run, self.sums[index], self.games
@@ -49,7 +96,7 @@ class Tally:
             "strategy": run.strategies[index].name,
             "settings": run.strategies[index].changes,
             "boards": given.path if given else "",
-            "seed": run.seed,
+            "seed": self.seed,
             "games": games,
             "wins": int(sums["won"]),
             "win_rate": rate.value,
@@ -62,6 +109,7 @@ class Tally:
             "seconds": round(self.seconds, 3),
             "version": __version__,
             **_columns("adjusted", self._adjusted(sums, "adjusted_win")),
+            **{name: int(sums[name]) for name in _LOSSES},
         }
         return row | self._comparison(index) if len(self.sums) == 2 else row
 
@@ -83,6 +131,18 @@ class Tally:
         return mean(sums[name], sums[f"{name}_squared"], self.games)
 
 
+def summary_table(tallies: list[Tally]) -> pd.DataFrame:
+    """One row a strategy of each run, with the columns of the summary CSV."""
+    return pd.DataFrame([row for tally in tallies for row in tally.rows()]).round(_DECIMALS)
+
+
+def _estimate(decisive: list[float], games: int) -> Estimate:
+    """What a run is for: a win rate, or the difference of two."""
+    if len(decisive) == 1:
+        return wilson(decisive[0], games)
+    return paired_difference(decisive[0], decisive[1], games)
+
+
 def _described(rules: Rules) -> dict[str, Any]:
     fields = {name: getattr(rules, name) for name in ("rows", "cols", "mines", "first_click")}
     return fields | {"start_row": rules.start[0], "start_col": rules.start[1]}
@@ -100,6 +160,16 @@ def _terms(results: Results, rival: Results) -> dict[str, Any]:
         "adjusted_lead": lead,
         "adjusted_lead_squared": lead**2,
     }
+
+
+def _losses(results: Results, rules: Rules) -> dict[str, Any]:
+    lost = results[results["won"] == 0]
+    guess = lost["guesses"]
+    progress = lost["opened"] / (rules.rows * rules.cols - rules.mines)
+    early, late = progress < _EARLY, progress >= _LATE
+    by_guess = guess == 0, guess == 1, guess == 2, guess == 3, guess > 3
+    kinds = *by_guess, early, ~early & ~late, late, lost["reached_endgame"]
+    return dict(zip(_LOSSES, kinds, strict=True))
 
 
 def _columns(name: str, estimate: Estimate) -> dict[str, float]:

@@ -1,4 +1,4 @@
-"""The summary table of a run, in a few lines for people."""
+"""The summary table of a run or a sweep, in a few lines for people."""
 
 from typing import Any
 
@@ -21,6 +21,44 @@ def summary_text(table: pd.DataFrame) -> str:
     return "\n".join(f"{label:<12}{text}" for label, text in lines)
 
 
+def sweep_text(table: pd.DataFrame) -> str:
+    rows: list[Any] = list(table.itertuples())
+    rates = [f"{row.win_rate:.2%} ({row.ci_low:.2%} to {row.ci_high:.2%})" for row in rows]
+    total = f"{_size_of(table)} of seed {rows[0].seed}, in {_duration(table.seconds.sum())}"
+    return f"{_listing(rows, 'win rate (95% interval)', rates)}\n{total}"
+
+
+def forecast_text(table: pd.DataFrame, jobs: int) -> str:
+    """For a table whose `games` and `seconds` are those expected on one core."""
+    rows: list[Any] = list(table.itertuples())
+    listing = _listing(rows, "time on one core", [_duration(row.seconds) for row in rows])
+    seconds = table.seconds.sum()
+    on_all = f", {_duration(seconds / jobs)} on {jobs}" if jobs > 1 else ""
+    return f"{listing}\n{_size_of(table)}: about {_duration(seconds)} on one core{on_all}"
+
+
+def _listing(rows: list[Any], heading: str, last_column: list[str]) -> str:
+    columns = {
+        "board": [f"{row.rows}x{row.cols}/{row.mines}" for row in rows],
+        "first click": [f"{row.first_click} ({row.start_row}, {row.start_col})" for row in rows],
+        "strategy": [_name(row) for row in rows],
+        "games": [f"{row.games:,}" for row in rows],
+        heading: last_column,
+    }
+    return pd.DataFrame(columns).to_string(index=False)
+
+
+def _size_of(table: pd.DataFrame) -> str:
+    return f"{len(table):,} run{'s' * (len(table) > 1)}, {table.games.sum():,} games"
+
+
+def _duration(seconds: float) -> str:
+    for unit, length in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.1f} {unit}"
+    return f"{seconds:.1f} s"
+
+
 def _source(row: Any) -> str:
     if not row.boards:
         start = row.start_row, row.start_col
@@ -41,9 +79,28 @@ def _strategy_lines(row: Any) -> list[tuple[str, str]]:
         lines.append(("  Adjusted", f"{row.adjusted:.2%} ({interval}), with luck taken out"))
     guesses = f"{row.mean_guesses:.2f} a game; {row.no_guess_rate:.2%} of games won without one"
     lines.append(("  Guesses", guesses))
+    if row.wins < row.games:
+        lines += _loss_lines(row)
     if row.inexact_moves:
         lines.append(("  Inexact", f"{row.inexact_moves:,} moves used estimated probabilities"))
     return lines
+
+
+def _loss_lines(row: Any) -> list[tuple[str, str]]:
+    def share(kind: str) -> str:
+        return f"{getattr(row, f'lost_{kind}') / (row.games - row.wins):.0%}"
+
+    first_click = f"{share('on_first_click')} on the first click, " * bool(row.lost_on_first_click)
+    by_guess = (
+        f"{first_click}{share('on_guess_1')} on the first guess, {share('on_guess_2')} on the "
+        f"second, {share('on_guess_3')} on the third, {share('on_later_guess')} later"
+    )
+    by_progress = (
+        f"{share('early')} in the first tenth of the board, {share('midway')} midway, "
+        f"{share('late')} in the last tenth"
+    )
+    endgame = [("", f"{share('in_endgame')} in the exact endgame")] if row.lost_in_endgame else []
+    return [("  Losses", by_guess), ("", by_progress), *endgame]
 
 
 def _comparison_lines(first: Any, second: Any) -> list[tuple[str, str]]:

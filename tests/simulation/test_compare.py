@@ -35,3 +35,14 @@ def test_settings_come_from_the_command_line_or_a_file(tmp_path):
 
 def test_there_is_no_adjusted_estimate_where_layouts_are_not_uniform():
     assert simulate(Rules.preset("beginner", "xp"), 10, 1).adjusted.isna().all()
+
+
+def test_the_precision_of_a_comparison_is_that_of_the_difference():
+    arguments = Rules.preset("beginner"), "safest", "safest,tie_break=off"
+    row = compare(*arguments, seed=1, precision=1).iloc[0]
+    shorter = compare(*arguments, row.games - 100, seed=1).iloc[0]
+
+    def reach(row):
+        return max(row.difference_high - row.difference, row.difference - row.difference_low)
+
+    assert reach(row) <= 0.01 < reach(shorter)

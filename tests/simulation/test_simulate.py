@@ -1,9 +1,4 @@
 import io
-import os
-import signal
-import subprocess
-import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -81,6 +76,8 @@ def test_boards_of_mixed_sizes_play_from_their_start_or_the_given_one(run):
         (("--start", "16,0"), "off the board"),
         (("--n", 0), "at least 1"),
         (("--jobs", 0), "at least 1"),
+        (("--precision", 0), "from 0.0001 to 50"),
+        (("--precision", "nan"), "from 0.0001 to 50"),
         (("--seed", -1), "at least 0"),
         (("--strategy", "safets"), "did you mean 'safest'"),
         (("--strategy", "safest,tiebreak=off"), "did you mean 'tie_break'"),
@@ -121,19 +118,43 @@ def test_runs_that_add_at_once_all_keep_their_row(tmp_path):
     assert sorted(pd.read_csv(path).seed) == list(range(16))
 
 
-@pytest.mark.skipif(os.name != "posix", reason="sends a signal")
-def test_ctrl_c_records_the_first_games(run, tmp_path):
-    command = "simulate --preset beginner --seed 1 --n 1000000000 --out row.csv --games-out g.csv"
-    home = {"PYTHONPATH": str(Path(mstools.__file__).parents[1]), "XDG_STATE_HOME": str(tmp_path)}
-    with subprocess.Popen(
-        [sys.executable, "-m", "mstools", *command.split()],
-        env=os.environ | home,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        while process.poll() is None and not (Path("g.csv").exists() and Path("g.csv").read_text()):
-            time.sleep(0.1)
-        process.send_signal(signal.SIGINT)
-    assert process.returncode == 130
-    games = pd.read_csv("row.csv").games[0]
-    unbroken = run("simulate", *SMALL, "--n", games, "--games-out", "-")
-    assert Path("g.csv").read_text() == unbroken.stdout
+def test_losses_follow_from_the_games(run):
+    options = ("--first-click", "any", "--strategy", "basic", "--n", 1000, "--games-out", "g.csv")
+    result = run("simulate", *SMALL, *options)
+    row, lost = pd.read_csv("results/simulate.csv").iloc[0], pd.read_csv("g.csv").query("won == 0")
+    by_guess = row["lost_on_first_click":"lost_on_later_guess"]
+    assert list(by_guess) == list(lost.guesses.clip(upper=4).value_counts().sort_index())
+    tenths = pd.cut(lost.opened, [0, 7.1, 63.9, 71], right=False).value_counts(sort=False)
+    assert list(row["lost_early":"lost_late"]) == list(tenths)
+    assert f"{row.lost_on_guess_2 / len(lost):.0%} on the second" in result.stdout
+
+
+def test_losses_in_the_endgame_follow_from_the_games(run):
+    row = table_in(run("simulate", *SMALL, "--n", 300, "--games-out", "g.csv", "--out", "-"))
+    assert row.lost_in_endgame[0] == pd.read_csv("g.csv").query("won == 0").reached_endgame.sum()
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_precision_ends_a_run_at_the_first_hundred_that_meets_it(run, jobs):
+    options = ("--strategy", "basic", "--precision", 1, "--jobs", jobs, "--games-out", "g.csv")
+    row = table_in(run("simulate", *SMALL, *options, "--out", "-")).iloc[0]
+    won = pd.read_csv("g.csv").won
+
+    def reach(games):
+        low, high = binomtest(won[:games].sum(), games).proportion_ci(method="wilson")
+        return max(high - won[:games].mean(), won[:games].mean() - low)
+
+    assert len(won) == row.games
+    assert [n for n in range(100, len(won) + 1, 100) if reach(n) <= 0.01] == [row.games]
+
+
+def test_n_limits_a_run_to_a_precision():
+    assert mstools.simulate(Rules(4, 4, 4), 250, strategy="basic", precision=0.01).games[0] == 250
+
+
+def test_the_manual_runs_and_names_every_column(run, examples):
+    exec(examples("simulating.md", "python")[0], found := {})
+    run("compare", "safest", "basic", *SMALL, "--n", 1, "--games-out", "games.csv")
+    manual = (Path(mstools.__file__).parents[1] / "docs/simulating.md").read_text("utf-8")
+    for column in [*found["table"], *pd.read_csv("games.csv")]:
+        assert f"`{column}`" in manual

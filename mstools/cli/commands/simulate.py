@@ -2,21 +2,30 @@ from typing import Any
 
 import click
 
-from mstools.cli.options import strategy_option
+from mstools.cli.options import STRATEGY_HELP
 from mstools.cli.run_options import play_and_report, run_options
+from mstools.solver.strategies import DEFAULT_STRATEGY
 
 
 @click.command()
-@strategy_option
+@click.option(
+    "--strategy",
+    default=DEFAULT_STRATEGY,
+    show_default=True,
+    metavar="NAME",
+    help=f"{STRATEGY_HELP} Your own is FILE.py:FUNCTION or MODULE:FUNCTION.",
+)
 @run_options(default_out="results/simulate.csv")
 def simulate(strategy: str, **options: Any) -> None:
     """Play many games and report the win rate.
 
-    The board is expert unless you choose another. Ctrl-C keeps the games played so far.
+    The board is expert unless you choose another. Ctrl-C keeps the games played so far, and
+    the same command goes on from there.
 
     \b
     Examples:
       mstools simulate --n 100000
+      mstools simulate --precision 0.5 --strategy mine.py:choose
       mstools simulate --preset beginner --first-click zero --seed 1 --out -
     """
     play_and_report([strategy], **options)

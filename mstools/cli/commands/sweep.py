@@ -1,0 +1,56 @@
+from pathlib import Path
+
+import click
+
+from mstools.cli.options import jobs_option
+from mstools.cli.run_options import restart_option, scheduler_option
+
+
+@click.command()
+@click.argument("config")
+@click.option(
+    "--out",
+    metavar="FILE",
+    help="The summary CSV to add to; - for standard output.  [default: results/CONFIG's name.csv]",
+)
+@jobs_option
+@scheduler_option
+@restart_option
+@click.option("--dry-run", is_flag=True, help="Only list the runs and estimate their time.")
+def sweep(
+    config: str,
+    out: str | None,
+    jobs: int | None,
+    scheduler: str | None,
+    restart: bool,
+    dry_run: bool,
+) -> None:
+    """Play a grid of runs from a TOML file, into one CSV.
+
+    Every combination of the listed values is a run. The keys are preset or size, mines or
+    density, first_click, start, strategy, seed, and n or precision.
+
+    \b
+    Example, with these lines in curve.toml:
+      size = ["9x9", "16x16"]
+      density = {from = 0.05, to = 0.3, step = 0.05}
+      strategy = ["basic", "safest"]
+      n = 10000
+    \b
+      mstools sweep curve.toml --dry-run
+      mstools sweep curve.toml --out curve.csv
+    """
+    from mstools.parallel import jobs_or_all_cores
+    from mstools.simulation.config import read_config
+    from mstools.simulation.forecast import forecast
+    from mstools.simulation.recording import Recording
+    from mstools.views.summary import forecast_text, sweep_text
+
+    experiment, jobs = read_config(config), jobs_or_all_cores(jobs)
+    if dry_run:
+        click.echo(forecast_text(forecast(experiment), jobs))
+        return
+    out = f"results/{Path(config).stem}.csv" if out is None else out
+    Recording(experiment, out, once=True).play(jobs, scheduler, restart)
+    written = "" if out == "-" else f"\nAdded to {out}"
+    click.echo(sweep_text(experiment.table()) + written, err=out == "-")

@@ -1,0 +1,160 @@
+"""A sweep's TOML file, read into an experiment. docs/experiments.md describes the keys."""
+
+import math
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from mstools.errors import InputError, unknown_name
+from mstools.rules import PRESETS, Cell, Rules, checked_number, checked_size
+from mstools.simulation.experiment import Experiment
+from mstools.simulation.own_strategy import AnyStrategy, parse_strategy
+from mstools.simulation.run import Run
+from mstools.solver.strategies import DEFAULT_STRATEGY, Strategy
+
+Table = dict[str, Any]
+
+_MOST_RUNS = 10_000
+_RIVAL_KEYS = {"preset": "size", "size": "preset", "mines": "density", "density": "mines"}
+_GRID_KEYS = (*_RIVAL_KEYS, "first_click", "start", "strategy", "n", "precision")
+_RANGE_KEYS = ("from", "to", "step")
+
+
+def read_config(path: str) -> Experiment:
+    """Raises `InputError` for any fault in the file, wherever it is."""
+    try:
+        text = Path(path).read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    with _placed(path):
+        config = tomllib.loads(text.decode("utf-8-sig"))
+        _check_keys(config, (*_GRID_KEYS, "seed", "grid"))
+        runs: dict[object, Run] = {}  # two densities may round to the same mines
+        for number, grid in enumerate(_listed(config, "grid", {}), start=1):
+            with _placed(f"grid {number}" if "grid" in config else ""):
+                for run in _runs(_inheriting(grid, config), Path(path).parent):
+                    runs[run.source, str(run.strategies[0]), run.n, run.precision] = run
+                    if len(runs) > _MOST_RUNS:
+                        raise InputError(f"a sweep has at most {_MOST_RUNS:,} runs")
+        return Experiment(list(runs.values()), config.get("seed"))
+
+
+def _inheriting(grid: Any, config: Table) -> Table:
+    """A grid's own keys, and those from the top of the file that it does not replace."""
+    if not isinstance(grid, dict):
+        raise InputError(f"expected a table under [[grid]], not {grid!r}")
+    if "seed" in grid:
+        raise InputError("a sweep has one seed: put it above the first [[grid]]")
+    _check_keys(grid, _GRID_KEYS)
+    return {key: value for key, value in config.items() if _RIVAL_KEYS.get(key) not in grid} | grid
+
+
+def _check_keys(table: Table, known: tuple[str, ...]) -> None:
+    for key in table:
+        if key not in known:
+            raise unknown_name("key", key, known)
+        if _RIVAL_KEYS.get(key) in table:
+            raise InputError(f"give {key} or {_RIVAL_KEYS[key]}, not both")
+
+
+def _runs(grid: Table, folder: Path) -> Iterator[Run]:
+    strategies = [_strategy(item, folder) for item in _listed(grid, "strategy", DEFAULT_STRATEGY)]
+    for (rows, cols, mines), rule in product(_boards(grid), _listed(grid, "first_click", "safe")):
+        for start in _starts(grid, rows, cols, rule):
+            rules = Rules(rows, cols, mines, rule, start)
+            for strategy in strategies:
+                yield Run.checked(rules, [strategy], grid.get("n"), grid.get("precision"))
+
+
+def _strategy(item: Any, folder: Path) -> AnyStrategy:
+    return Strategy.from_table(item) if isinstance(item, dict) else parse_strategy(item, folder)
+
+
+def _boards(grid: Table) -> Iterator[tuple[int, int, int]]:
+    for rows, cols, mines in _sizes(grid):
+        if "density" in grid:
+            yield from ((rows, cols, _mines(d, rows * cols)) for d in _numbers(grid, "density"))
+        elif "mines" in grid:
+            yield from ((rows, cols, count) for count in _numbers(grid, "mines"))
+        elif mines is None:
+            raise InputError("a size of your own needs mines or density")
+        else:
+            yield rows, cols, mines
+
+
+def _sizes(grid: Table) -> Iterator[tuple[int, int, int | None]]:
+    if "size" in grid:
+        for size in _listed(grid, "size"):
+            if not (match := re.fullmatch(r"(\d+) *x *(\d+)", str(size))):
+                raise InputError(f'a size is written ROWSxCOLS, such as "16x30", not {size!r}')
+            yield *checked_size(int(match[1]), int(match[2])), None
+        return
+    for name in map(str, _listed(grid, "preset", "expert")):
+        if name not in PRESETS:
+            raise unknown_name("preset", name, PRESETS)
+        yield PRESETS[name]
+
+
+def _mines(density: Any, cells: int) -> int:
+    if not 0 <= _exact("a density", density) < 1:
+        raise InputError(f"a density is a fraction below 1, such as 0.2, not {density!r}")
+    return math.floor(_exact("a density", density) * cells + Fraction(1, 2))
+
+
+def _starts(grid: Table, rows: int, cols: int, rule: str) -> Iterator[Cell | None]:
+    starts = _listed(grid, "start", None)
+    if isinstance(starts[0], int):  # one cell, not a list of them
+        starts = [starts]
+    for start in starts:
+        if not isinstance(start, str):
+            yield start
+        elif start == "all" or (start == "distinct" and rule == "xp"):  # xp favours one corner
+            yield from product(range(rows), range(cols))
+        elif start == "distinct":
+            quarter = product(range((rows + 1) // 2), range((cols + 1) // 2))
+            yield from ((row, col) for row, col in quarter if rows != cols or row <= col)
+        else:
+            raise InputError(f'a start is [ROW, COL], "all" or "distinct", not {start!r}')
+
+
+def _numbers(grid: Table, key: str) -> Iterator[Any]:
+    for item in _listed(grid, key):
+        yield from _range(item, key) if isinstance(item, dict) else [item]
+
+
+def _range(table: Table, key: str) -> list[int | float]:
+    """Counted in exact fractions, so that steps of 0.1 do reach 0.3."""
+    _check_keys(table, _RANGE_KEYS)
+    given = {"step": 1} | table if key == "mines" else table
+    first, last, step = (_exact(f"{key}.{end}", given.get(end, "missing")) for end in _RANGE_KEYS)
+    if step <= 0 or last < first:
+        raise InputError(f"the range of {key} must run upwards, in steps above 0")
+    count = checked_number(f"the length of {key}", (last - first) // step + 1, most=_MOST_RUNS)
+    values = (first + index * step for index in range(count))
+    return [int(value) if value.denominator == 1 else float(value) for value in values]
+
+
+def _exact(name: str, number: Any) -> Fraction:
+    if type(number) not in (int, float) or not math.isfinite(number):
+        raise InputError(f"{name} must be a number, not {number!r}")
+    return Fraction(str(number))
+
+
+def _listed(table: Table, key: str, default: Any = None) -> list[Any]:
+    value = table.get(key, default)
+    if value == []:
+        raise InputError(f"the list of {key} is empty")
+    return value if isinstance(value, list) else [value]
+
+
+@contextmanager
+def _placed(place: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise InputError(f"{place}: {error}" if place else str(error)) from error

@@ -1,0 +1,146 @@
+"""Games whose clicks a Python function chooses."""
+
+import random
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, cast
+
+import numpy as np
+import numpy.typing as npt
+
+from mstools.engine.grid import index_of, interior
+from mstools.engine.measures import measure
+from mstools.engine.minefield import Minefield, load_field
+from mstools.engine.moves import click, cover
+from mstools.engine.placement import Deal, deal_game
+from mstools.engine.view import HIDDEN, View, is_lost, is_won
+from mstools.errors import InputError, MstoolsError
+from mstools.jit import kernel
+from mstools.model.position import Position
+from mstools.records import Record, layout, scratch
+from mstools.rules import Cell, checked_cell
+from mstools.solver.facts import CLEAR, UNKNOWN, forget, learn
+from mstools.solver.logic import MINE_TOTAL, STALLED, Logic, prove
+
+Chooser = Callable[[Position], Cell]
+
+_ONE_AT_A_TIME = threading.RLock()  # the generators that each game seeds are global
+
+
+class Table(Record):
+    """Apart from the scratch of `analyze`, which the function may call in mid-game."""
+
+    minefield: Minefield
+    visible: View
+    referee: Logic  # tells which clicks were guesses
+
+
+class _Failure(Exception):
+    """What the function did wrong."""
+
+
+def play_own_games(
+    name: str,
+    choose: Chooser,
+    deal: Deal,
+    boards: npt.NDArray[np.bool_],
+    seed: int,
+    results: npt.NDArray[np.void],
+) -> None:
+    """Like `play_games`. Raises `MstoolsError` at the function's first fault."""
+    table = scratch(Table)
+    # Numba takes 20 microseconds to recognise a large record, but half of one for an array of it.
+    tables = np.frombuffer(cast(Any, table).base, layout(Table))
+    results["adjusted_win"] = np.nan
+    cells = None
+    with _ONE_AT_A_TIME, _random_state_kept():
+        for index, game in enumerate(results["game"].tolist()):
+            random.seed(seed << 64 | game)
+            np.random.seed(random.getrandbits(32))
+            mines = _deal(tables, deal, boards, seed, results, index)
+            if cells is None:
+                cells = interior(table.visible.grid, table.visible.shown)
+            cell = deal.start_row, deal.start_col
+            try:
+                while _click(tables, *cell, results, index):
+                    cell = _ask(choose, Position(cells, mines))
+            except _Failure as failure:
+                message = f"in game {game} of seed {seed}, the strategy {name} {failure}"
+                raise MstoolsError(message) from failure.__cause__
+
+
+def described_exception(error: BaseException) -> str:
+    """One line, with the place in the outermost file that is not ours: the user's own."""
+    frames = [
+        (frame.f_code.co_filename, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__", "").split(".")[0] not in ("mstools", "importlib")
+    ]
+    places = [f" ({file}, line {line})" for file, line in frames if file == frames[0][0]]
+    return f"{type(error).__name__}: {error}{''.join(places[-1:])}"
+
+
+def _ask(choose: Chooser, position: Position) -> Cell:
+    try:
+        answer = choose(position)
+    except (Exception, SystemExit) as error:
+        raise _Failure(f"raised {described_exception(error)}") from error
+    try:
+        cell = checked_cell(answer, position.rows, position.cols, "the cell")
+    except InputError as error:
+        raise _Failure(f"made an illegal move: {error}") from None
+    if position.cells[cell] != HIDDEN:
+        raise _Failure(f"made an illegal move: the cell {cell} is already open")
+    return cell
+
+
+@contextmanager
+def _random_state_kept() -> Iterator[None]:
+    python_state, numpy_state = random.getstate(), np.random.get_state()
+    try:
+        yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)
+
+
+@kernel
+def _deal(
+    tables: npt.NDArray[np.void],
+    deal: Deal,
+    boards: npt.NDArray[np.bool_],
+    seed: int,
+    results: npt.NDArray[np.void],
+    index: int,
+) -> int:
+    """Set up a game. Returns its total of mines."""
+    table: Table = tables[0]
+    if len(boards):
+        load_field(table.minefield, boards[index])
+    else:
+        deal_game(table.minefield, deal, seed, results[index].game)
+    results[index].bbbv, _ = measure(table.minefield, table.visible)
+    cover(table.minefield, table.visible)
+    forget(table.referee.facts, table.visible)
+    return table.minefield.mines
+
+
+@kernel
+def _click(
+    tables: npt.NDArray[np.void], row: int, col: int, results: npt.NDArray[np.void], index: int
+) -> bool:
+    """Open a cell, as a guess unless it can be proved safe. Says whether the game goes on."""
+    table: Table = tables[0]
+    view, facts, result = table.visible, table.referee.facts, results[index]
+    cell = index_of(view.grid, row, col)
+    if result.clicks:
+        learn(facts, view)
+        while facts.state[cell] == UNKNOWN and prove(table.referee, MINE_TOTAL) < STALLED:
+            pass
+        result.guesses += facts.state[cell] != CLEAR
+    click(table.minefield, view, cell)
+    result.clicks += 1
+    result.won, result.opened = is_won(view), view.opened
+    return not is_lost(view) and not is_won(view)

@@ -1,0 +1,53 @@
+"""Who plays the chunks of a run: threads here, or processes, or a cluster."""
+
+from collections.abc import Generator, Iterable
+from functools import partial
+
+import cloudpickle
+
+from mstools.errors import InputError
+from mstools.parallel import map_on_threads
+from mstools.rules import Rules
+from mstools.simulation.chunks import Chunk, Played, play_chunk
+from mstools.simulation.own_strategy import AnyStrategy, OwnStrategy
+
+Strategies = tuple[AnyStrategy, ...]
+
+
+class Workers:
+    """Threads, which suit compiled strategies. The other kinds are subclasses."""
+
+    chunk_seconds = 0.05  # long beside the cost of a chunk, short beside a person's patience
+
+    def __init__(self, jobs: int) -> None:
+        self.jobs = jobs
+
+    def prepare(self, strategies: Strategies) -> None:
+        """Do what would otherwise slow or fail the first game."""
+        # On a thread, since the compiler is deaf to Ctrl-C for seconds at a time.
+        won_at_once = Chunk(range(1), Rules(1, 1, 0))
+        list(map_on_threads(partial(play_chunk, strategies, 0), [won_at_once], jobs=1))
+
+    def play(
+        self, strategies: Strategies, seed: int, chunks: Iterable[Chunk]
+    ) -> Generator[Played, None, None]:
+        """The chunks' results, in order."""
+        return map_on_threads(partial(play_chunk, strategies, seed), chunks, self.jobs)
+
+    def close(self) -> None:
+        """Give up whatever is still being played."""
+
+
+def any_in_python(strategies: Strategies) -> bool:
+    return any(isinstance(strategy, OwnStrategy) for strategy in strategies)
+
+
+def packed(strategies: Strategies) -> bytes:
+    """Strategies for another process. Unlike pickle, this can send a notebook's functions."""
+    try:
+        return bytes(cloudpickle.dumps(strategies))
+    except Exception as error:
+        raise InputError(
+            f"the strategy cannot be sent to another process ({error}): "
+            "give it as file.py:function, or play with jobs=1"
+        ) from error

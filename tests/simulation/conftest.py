@@ -1,0 +1,65 @@
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def spawn(tmp_path, state_folder):
+    """Start Python with some arguments in the test's folder. It is killed when the test ends."""
+    started = []
+
+    def start(*arguments, **options):
+        options.setdefault("env", os.environ | {"PYTHONPATH": str(ROOT)})
+        if os.name == "posix":  # a shell's background jobs ignore Ctrl-C
+            options.setdefault("preexec_fn", lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+        command = [sys.executable, *map(str, arguments)]
+        started.append(subprocess.Popen(command, cwd=tmp_path, text=True, **options))
+        return started[-1]
+
+    yield start
+    for process in started:
+        with process:
+            process.kill()
+
+
+@pytest.fixture
+def wait_until():
+    def wait(condition, process):
+        while not condition():
+            assert process.poll() is None, "the process ended too soon"
+            time.sleep(0.05)
+
+    return wait
+
+
+@pytest.fixture
+def examples():
+    """The code blocks of one language in a page of the docs."""
+
+    def blocks(page, language):
+        text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+        return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+    return blocks
+
+
+@pytest.fixture
+def gated(tmp_path):
+    """A random strategy, as `gated.py:choose`, that crawls while a file named `slow` exists."""
+    (tmp_path / "gated.py").write_text(
+        "import os, random, time\n"
+        "def choose(position):\n"
+        f"    if os.path.exists({str(tmp_path / 'slow')!r}):\n"
+        "        time.sleep(0.01)\n"
+        "    return random.choice(position.hidden)\n"
+    )
+    (tmp_path / "slow").touch()
+    return "gated.py:choose"
