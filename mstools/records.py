@@ -26,6 +26,10 @@ _SCALARS = {int: np.int64, float: np.float64, bool: np.bool_}
 class Record:
     """Subclasses only describe fields; `allocate` makes the real thing."""
 
+    @staticmethod
+    def prepare(record: Any) -> None:
+        """Fill in what a newly allocated record needs besides zeros."""
+
 
 class Array(Protocol[T]):
     """A field of fixed capacity. Python code that wants NumPy's methods calls `np.asarray`."""
@@ -51,10 +55,12 @@ def layout(record: type) -> np.dtype[np.void]:
 
 
 def allocate(record: type[R]) -> R:
-    """A zeroed record in anonymous memory, whose pages cost nothing until they are written."""
+    """A record in anonymous memory, whose pages cost nothing until they are written."""
     dtype = layout(cast(type, record))
     memory = mmap.mmap(-1, dtype.itemsize, access=mmap.ACCESS_COPY)
-    return cast(R, np.frombuffer(memory, dtype).view(np.recarray)[0])
+    allocated = np.frombuffer(memory, dtype).view(np.recarray)[0]
+    record.prepare(allocated)
+    return cast(R, allocated)
 
 
 _local = threading.local()

@@ -44,6 +44,13 @@ def opposite(direction: int) -> int:
 
 
 @helper
+def is_near(grid: Grid, centre: int, cell: int) -> bool:
+    """Whether a cell is the centre or its neighbour."""
+    distance = abs(cell - centre)
+    return (distance <= 1) | (abs(distance - grid.stride) <= 1)
+
+
+@helper
 def index_of(grid: Grid, row: int, col: int) -> int:
     return (row + 1) * grid.stride + col + 1
 

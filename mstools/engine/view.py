@@ -18,7 +18,7 @@ class View(Record):
     opened: int
     shown: Array[int] = array(np.int8, GRID_CAPACITY)
     # The opened cells in order: the flood fill's queue, the undo history and the solver's news.
-    log: Array[int] = array(np.int32, MAX_CELLS + 1)
+    log: Array[int] = array(np.int64, MAX_CELLS + 1)
 
 
 @helper

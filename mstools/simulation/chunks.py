@@ -1,6 +1,7 @@
 """A run cut into chunks of consecutive games. How it is cut changes no result."""
 
 import time
+import zlib
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 from typing import NamedTuple
@@ -21,6 +22,7 @@ from mstools.simulation.games import Result, play_games
 from mstools.simulation.own_games import play_own_games
 from mstools.simulation.own_strategy import AnyStrategy, OwnStrategy
 from mstools.solver.guessing import Solver
+from mstools.solver.network import WEIGHTS_FILE
 
 Results = npt.NDArray[np.void]  # of `Result`s
 
@@ -93,5 +95,5 @@ def play_chunk(strategies: tuple[AnyStrategy, ...], seed: int, chunk: Chunk) -> 
 
 
 def solver_identity() -> str:
-    """The same only where chunks are played by the same code."""
-    return f"{__version__}+{source_hash(__name__)}"
+    """The same only where chunks are played by the same code and weights."""
+    return f"{__version__}+{source_hash(__name__)}.{zlib.crc32(WEIGHTS_FILE.read_bytes()):08x}"

@@ -6,17 +6,18 @@ import numpy as np
 import numpy.typing as npt
 
 from mstools.engine.grid import index_of
-from mstools.engine.measures import measure
-from mstools.engine.minefield import Minefield, load_field
-from mstools.engine.moves import click, cover
-from mstools.engine.placement import Deal, deal_game
+from mstools.engine.minefield import Minefield
+from mstools.engine.moves import click
+from mstools.engine.placement import Deal
 from mstools.engine.random import FOR_GUESSES, mix, start_stream
+from mstools.engine.setup import set_up
 from mstools.engine.view import HIDDEN, View, is_lost, is_won
 from mstools.jit import helper, kernel
 from mstools.records import Record
 from mstools.solver.facts import Facts, forget, learn, pop
 from mstools.solver.guessing import UNSOLVED, Solver, choose_guess
 from mstools.solver.logic import MINE_TOTAL, ONE_NUMBER, STALLED, prove, risk
+from mstools.solver.stages import DEALING, OPENING_CELLS
 from mstools.solver.strategies import Settings
 
 
@@ -50,12 +51,8 @@ def play_games(
     """Play the `game` of each zeroed result: on `boards` from the deal's start if there are
     any, or else as dealt from the seed."""
     for index in range(len(results)):
-        result = results[index]
-        if len(boards):
-            load_field(field, boards[index])
-        else:
-            deal_game(field, deal, seed, result.game)
-        result.bbbv, _ = measure(field, view)
+        result, solver.logic.stage = results[index], DEALING
+        result.bbbv = set_up(field, view, deal, boards, index, seed, result.game)
         start_stream(solver.stream, seed, result.game, FOR_GUESSES)
         start = index_of(field.grid, deal.start_row, deal.start_col)
         _play(field, view, solver, settings, start, result)
@@ -66,7 +63,6 @@ def _play(
     field: Minefield, view: View, solver: Solver, settings: Settings, start: int, result: Result
 ) -> None:
     facts, hardest = solver.logic.facts, MINE_TOTAL if settings.counting else ONE_NUMBER
-    cover(field, view)
     forget(facts, view)
     _click(field, view, start, result)
     while not is_lost(view) and not is_won(view):
@@ -77,6 +73,7 @@ def _play(
             result.guesses += 1
             if settings.counting:
                 _account_for_guess(solver, cell, not is_lost(view), result)
+        solver.logic.stage = OPENING_CELLS
         while facts.safe.length and not is_lost(view):
             cell = pop(facts.safe)
             if view.shown[cell] == HIDDEN:

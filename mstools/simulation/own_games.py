@@ -11,10 +11,10 @@ import numpy as np
 import numpy.typing as npt
 
 from mstools.engine.grid import index_of, interior
-from mstools.engine.measures import measure
-from mstools.engine.minefield import Minefield, load_field
-from mstools.engine.moves import click, cover
-from mstools.engine.placement import Deal, deal_game
+from mstools.engine.minefield import Minefield
+from mstools.engine.moves import click
+from mstools.engine.placement import Deal
+from mstools.engine.setup import set_up
 from mstools.engine.view import HIDDEN, View, is_lost, is_won
 from mstools.errors import InputError, MstoolsError
 from mstools.jit import kernel
@@ -117,12 +117,8 @@ def _deal(
 ) -> int:
     """Set up a game. Returns its total of mines."""
     table: Table = tables[0]
-    if len(boards):
-        load_field(table.minefield, boards[index])
-    else:
-        deal_game(table.minefield, deal, seed, results[index].game)
-    results[index].bbbv, _ = measure(table.minefield, table.visible)
-    cover(table.minefield, table.visible)
+    result = results[index]
+    result.bbbv = set_up(table.minefield, table.visible, deal, boards, index, seed, result.game)
     forget(table.referee.facts, table.visible)
     return table.minefield.mines
 

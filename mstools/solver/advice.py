@@ -1,6 +1,6 @@
 """What a strategy would play in a position, and why."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 import numpy as np
 import numpy.typing as npt
@@ -13,22 +13,12 @@ from mstools.model.position import Position, cells_where
 from mstools.records import Record, layout, scratch
 from mstools.rules import Cell, default_start
 from mstools.solver.endgame import GAVE_UP, wins_after
-from mstools.solver.guessing import (
-    ENDGAME,
-    FIFTY_FIFTY,
-    FOLLOW_UP,
-    ISOLATED,
-    RANDOM,
-    SAFEST,
-    UNSOLVED,
-    Solver,
-    choose_guess,
-    solve_endgame,
-)
+from mstools.solver.guessing import UNSOLVED, Solver, choose_guess, solve_endgame
 from mstools.solver.outcomes import try_click
 from mstools.solver.probe import can_probe
+from mstools.solver.stages import STAGES
 from mstools.solver.strategies import Settings, Strategy
-from mstools.solver.survey import prove_all, risks_of
+from mstools.solver.survey import believed_cells, prove_all, risks_of
 
 Reason = Literal[
     "finished",  # every hidden cell is a mine: there is no move
@@ -42,21 +32,13 @@ Reason = Literal[
     "follow-up",  # the best chance to survive this click and the next
 ]
 
-_REASONS: dict[int, Reason] = {
-    RANDOM: "random",
-    ENDGAME: "endgame",
-    ISOLATED: "isolated",
-    FIFTY_FIFTY: "fifty-fifty",
-    FOLLOW_UP: "follow-up",
-    SAFEST: "safest",
-}
 _SHORTLIST = 64  # of the safest cells, rated beside the strategy's own candidates
 
 
 class Move(NamedTuple):
     cell: Cell
     risk: float
-    score: float | None = None  # the two-click score, if that chose the move
+    score: float | None = None  # the look-ahead's value of it, if it was a candidate
     win_probability: float | None = None  # with perfect play after it, if known
     dead: bool = False  # it can show only one number, so opening it teaches nothing
 
@@ -75,13 +57,13 @@ class _Rating(Record):
     dead: bool
 
 
-def advise(position: Position, strategy: Strategy, first_click: str = "safe") -> Advice:
+def advise(position: Position, strategy: Strategy, first_click: str, trust_flags: bool) -> Advice:
     """Raises `ImpossiblePositionError` if no layout fits."""
-    risks, hidden = risks_of(position).grid, position.cells >= HIDDEN
+    risks, hidden = risks_of(position, trust_flags).grid, position.cells >= HIDDEN
     playable = hidden & (risks < 1)
     if not playable.any():
         return Advice([], "finished", 1.0)
-    if hidden.all():
+    if hidden.all() and not (trust_flags and position.flags):
         start = default_start(position.rows, position.cols, first_click)
         risk = float(risks[start]) if first_click == "any" else 0.0
         return Advice([Move(start, risk)], "opening", None)
@@ -89,9 +71,9 @@ def advise(position: Position, strategy: Strategy, first_click: str = "safe") ->
     safest_first = np.argsort(risks[playable].round(9), kind="stable")
     shortlist = np.argwhere(playable)[safest_first[:_SHORTLIST]]
     ratings = np.zeros(risks.shape, layout(_Rating))
-    records = scratch(Solver), scratch(View)
+    records, cells = (scratch(Solver), scratch(View)), believed_cells(position, trust_flags)
     chosen, stage, chance = _rate(
-        *records, position.cells, position.mines, strategy.settings, shortlist, ratings
+        *records, cells, position.mines, strategy.settings, shortlist, ratings
     )
     win_probability = None if chance == UNSOLVED else chance
     if safe := cells_where(playable & (risks == 0)):
@@ -107,7 +89,7 @@ def advise(position: Position, strategy: Strategy, first_click: str = "safe") ->
 
     others = {(row, col) for row, col in shortlist.tolist()} | {*cells_where(ratings["score"] > 0)}
     ranked = sorted(map(move, others - {chosen}), key=_from_better_to_worse)
-    return Advice([move(chosen), *ranked], _REASONS[stage], win_probability)
+    return Advice([move(chosen), *ranked], cast(Reason, STAGES[stage]), win_probability)
 
 
 def _from_better_to_worse(move: Move) -> tuple[object, ...]:
@@ -129,13 +111,12 @@ def _rate(
     logic, ahead, grid = solver.logic, solver.ahead, view.grid
     prove_all(logic, view, cells, mines)
     if logic.facts.safe.length:
-        return cell_at(grid, solve_endgame(solver, settings)), ENDGAME, solver.win_chance
+        return cell_at(grid, solve_endgame(solver, settings)), logic.stage, solver.win_chance
     start_stream(solver.stream, 0, 0, FOR_GUESSES)
-    ahead.thorough, ahead.count = True, 0
+    ahead.candidates.count = 0
     chosen = choose_guess(solver, settings)
-    ahead.thorough = False
-    for index in range(ahead.count):
-        candidate = ahead.candidates[index]
+    for index in range(ahead.candidates.count):
+        candidate = ahead.candidates.entries[index]
         ratings[cell_at(grid, candidate.cell)].score = max(candidate.score, 0.0)
     solver.endgame.budget = settings.endgame_nodes
     for index in range(len(shortlist)):
@@ -145,4 +126,4 @@ def _rate(
         if solver.win_chance != UNSOLVED:
             wins = wins_after(solver.endgame, cell)
             rating.win_chance = 0 if wins == GAVE_UP else wins / solver.endgame.levels[1].layouts
-    return cell_at(grid, chosen), solver.stage, solver.win_chance
+    return cell_at(grid, chosen), logic.stage, solver.win_chance

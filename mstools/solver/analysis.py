@@ -14,7 +14,6 @@ from mstools.model.position import Position, cells_where
 from mstools.rules import FIRST_CLICKS, Cell, checked_cell
 from mstools.solver.advice import Advice, Move, Reason, advise
 from mstools.solver.clashes import clash_in
-from mstools.solver.flags import risks_with_flags, safest_advice
 from mstools.solver.proofs import Proof, proofs
 from mstools.solver.strategies import DEFAULT_STRATEGY, Strategy
 from mstools.solver.survey import risks_of
@@ -37,7 +36,7 @@ class Analysis:
         self.position, self.first_click, self.trust_flags = position, first_click, trust_flags
         self._strategy = strategy
         try:
-            self._risks = risks_with_flags(position) if trust_flags else risks_of(position)
+            self._risks = risks_of(position, trust_flags)
         except ImpossiblePositionError:
             raise clash_in(position) from None
         self._proved: dict[Cell, tuple[int, Proof]] = {}  # with each proof's place in the order
@@ -129,11 +128,7 @@ class Analysis:
 
     @cached_property
     def _advice(self) -> Advice:
-        if self.trust_flags and not np.array_equal(
-            self.probabilities, risks_of(self.position).grid
-        ):
-            return safest_advice(self.position, self.probabilities)
-        return advise(self.position, self._strategy, self.first_click)
+        return advise(self.position, self._strategy, self.first_click, self.trust_flags)
 
     def to_dict(self, why: Cell | None = None) -> dict[str, object]:
         """The fields as plain data, ready for JSON; with `why`, that cell's proof as well."""

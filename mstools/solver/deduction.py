@@ -83,7 +83,7 @@ def _deduce_with_partners(facts: Facts, clue: int) -> bool:
 @helper
 def _clues_sharing_a_cell(facts: Facts, clue: int) -> int:
     """As a window on the clue."""
-    found, around = 0, int(facts.around[clue])
+    found, around = 0, facts.around[clue]
     while around:
         direction, around = split_lowest(around)
         clues = neighbours(facts, clue + facts.grid.steps[direction], CLUE)

@@ -12,7 +12,7 @@ from typing import cast
 
 import numpy as np
 
-from mstools.engine.grid import DIRECTIONS, NO_CELL
+from mstools.engine.grid import DIRECTIONS, NO_CELL, is_near
 from mstools.engine.random import mix
 from mstools.jit import helper, kernel
 from mstools.records import Array, Record, array
@@ -102,10 +102,10 @@ def _add_move(endgame: Endgame, logic: Logic, cell: int) -> None:
     """Insert it in reading order, so that ties do not depend on how the cells were found."""
     around = own_bit = 0
     for index in range(endgame.layouts.cell_count):
-        distance = abs(endgame.layouts.cells[index] - cell)
-        around |= ((distance == 1) | (abs(distance - logic.facts.grid.stride) <= 1)) << index
-        own_bit |= (distance == 0) << index
-    if around | own_bit == 0:
+        other = endgame.layouts.cells[index]
+        around |= is_near(logic.facts.grid, cell, other) << index
+        own_bit |= (other == cell) << index
+    if around == 0:
         return
     move = endgame.move_count
     while move and endgame.cells[move - 1] > cell:

@@ -52,13 +52,13 @@ def _doubted(risk: float) -> float:
 
 @helper
 def _fit_clue(frontier: Frontier, facts: Facts, clue: int) -> None:
-    expected, around = 0.0, int(facts.around[clue])
+    expected, around = 0.0, facts.around[clue]
     cells, need = count_bits(around), facts.need[clue]
     while around:
         direction, around = split_lowest(around)
         expected += frontier.boxes[frontier.box_at[clue + facts.grid.steps[direction]]].mined
     factor = need / expected * (cells - expected) / (cells - need)
-    around = int(facts.around[clue])
+    around = facts.around[clue]
     while around:
         direction, around = split_lowest(around)
         cell = clue + facts.grid.steps[direction]

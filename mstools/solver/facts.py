@@ -23,7 +23,7 @@ class Cells(Record):
     """A stack of cells."""
 
     length: int
-    cells: Array[int] = array(np.int32, MAX_CELLS + 1)
+    cells: Array[int] = array(np.int64, MAX_CELLS + 1)
 
 
 class Facts(Record):
@@ -37,7 +37,7 @@ class Facts(Record):
     waiting: Array[int] = array(np.int8, GRID_CAPACITY)
     # For each clue, as of its last turn in `changed`:
     need: Array[int] = array(np.int8, GRID_CAPACITY)
-    around: Array[int] = array(np.int16, GRID_CAPACITY)  # its unknown neighbours, a bit each
+    around: Array[int] = array(np.int64, GRID_CAPACITY)  # its unknown neighbours, a bit each
     safe: Cells  # proved safe, and perhaps not opened yet
     clues: Cells  # every clue, among cells that have stopped being one
     changed: Cells

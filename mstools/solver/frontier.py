@@ -50,7 +50,7 @@ class Frontier(Record):
     box_count: int
     component_count: int
     met: Array[int] = array(np.int64, GRID_CAPACITY)  # the stamp, on traced cells and clues
-    box_at: Array[int] = array(np.int32, GRID_CAPACITY)
+    box_at: Array[int] = array(np.int64, GRID_CAPACITY)
     unboxed: Array[int] = array(np.int8, GRID_CAPACITY)  # cells of each clue
     clue_sets: Array[int] = array(np.int64, DIRECTIONS)
     half_done: Cells
@@ -108,7 +108,7 @@ def trace_component(frontier: Frontier, facts: Facts, clue: int) -> Component:
 @helper
 def _meet(frontier: Frontier, facts: Facts, clue: int) -> None:
     frontier.met[clue] = frontier.stamp
-    frontier.unboxed[clue] = count_bits(int(facts.around[clue]))
+    frontier.unboxed[clue] = count_bits(facts.around[clue])
     facts.waiting[clue] &= ~COUNT_IS_STALE
     push(frontier.half_done, clue)
 
@@ -128,7 +128,7 @@ def _take_nearest_to_finished(frontier: Frontier) -> int:
 @helper
 def _box_cells_of(frontier: Frontier, facts: Facts, clue: int) -> None:
     """Group a clue's unboxed cells by the set of clues that each touches."""
-    unboxed, around = 0, int(facts.around[clue])
+    unboxed, around = 0, facts.around[clue]
     while around:
         direction, around = split_lowest(around)
         cell = clue + facts.grid.steps[direction]

@@ -127,7 +127,7 @@ def _plan_layer(graph: Graph, frontier: Frontier, facts: Facts, box: Box) -> boo
         need = facts.need[clue]
         slot.mask = need | need >> 1 | need >> 2
         if frontier.unboxed[clue] == 0:  # tracing ran it down; here it counts down again
-            frontier.unboxed[clue] = count_bits(int(facts.around[clue]))
+            frontier.unboxed[clue] = count_bits(facts.around[clue])
             room = _runs_of(graph.free_bits, slot.mask)
             if not room:
                 return False

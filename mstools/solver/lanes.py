@@ -64,6 +64,11 @@ def _splat(builder: Any, value: Any) -> Any:
     return _pick(builder, vector, *[0] * LANES)
 
 
+def _positive_part(builder: Any, vector: Any) -> Any:
+    zeros = ir.Constant(_VECTOR, None)
+    return builder.select(builder.fcmp_ordered(">", vector, zeros), vector, zeros)
+
+
 def _load(builder: Any, stored: Any) -> Any:
     return builder.load(builder.bitcast(stored, _VECTOR.as_pointer()), align=8)
 
@@ -87,6 +92,7 @@ _define_operator(operator.truediv, "fdiv")
 load: Callable[[Stored], Lanes] = _instruction(_TYPE, _load, 1)
 store: Callable[[Stored, Lanes], None] = _instruction(types.none, _store, 2)
 each: Callable[[float], Lanes] = _instruction(_TYPE, _splat, 1)  # takes floats only
+positive_part: Callable[[Lanes], Lanes] = _instruction(_TYPE, _positive_part, 1)
 no_mines: Callable[[], Lanes] = _constant(1, *[0] * (LANES - 1))
 lane_numbers: Callable[[], Lanes] = _constant(*range(LANES))
 one_more: Callable[[Lanes], Lanes] = _instruction(

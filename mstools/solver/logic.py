@@ -26,6 +26,7 @@ from mstools.solver.frontier import (
     trace_component,
 )
 from mstools.solver.graph import Graph, build_paths, clear_graph, weigh_boxes
+from mstools.solver.stages import COUNTING, DEDUCING
 from mstools.solver.total import Total, join_components, mines_outside, plan_total
 
 # What `prove` used, from easy to hard, or why it proved nothing.
@@ -33,6 +34,7 @@ ONE_NUMBER, TWO_NUMBERS, CHAIN, MINE_TOTAL, STALLED, NUMBERS_CLASH, TOTAL_CLASHE
 
 
 class Logic(Record):
+    stage: int  # the one at work; after a guess, the one that chose it
     exact: bool  # whether the last risks were counted, not estimated
     facts: Facts
     frontier: Frontier
@@ -48,6 +50,7 @@ def prove(logic: Logic, hardest: int) -> int:
     `facts.broken` is a number in the clash.
     """
     facts = logic.facts
+    logic.stage = DEDUCING
     proved = deduce_from_singles(facts)
     if facts.broken != NO_CELL:
         return NUMBERS_CLASH
@@ -82,6 +85,7 @@ def outside_risk(logic: Logic) -> float:
 def _prove_by_chains(logic: Logic) -> bool:
     """Count the components that have changed, each by itself, until one proves something."""
     facts = logic.facts
+    logic.stage = COUNTING
     clear_frontier(logic.frontier)
     clear_graph(logic.graph)
     while facts.uncounted.length:

@@ -29,7 +29,7 @@ from mstools.solver.logic import Logic
 from mstools.solver.total import mines_outside, next_row
 
 MAX_WEIGHTS = 1 << 16  # nodes, or weights of the total: beyond it a probe takes milliseconds
-_MAX_MARKED = DIRECTIONS + 1
+_MAX_MARKED = 15  # nine would do; this rounds a probe up to whole cache lines
 
 
 class Part(Record):
@@ -40,7 +40,7 @@ class Part(Record):
     other_risk: Stored
     watched: int
     cleared: int
-    padding: Array[int] = array(np.int64, 6)  # keeps the lanes of the next on cache lines
+    padding: Array[int] = array(np.int64, 6)  # to a whole number of cache lines
 
 
 class Probe(Record):

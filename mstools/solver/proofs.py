@@ -21,7 +21,6 @@ from mstools.solver.clues import (
     outward,
     without_spares,
 )
-from mstools.solver.flags import risks_with_flags
 from mstools.solver.progress import Progress
 from mstools.solver.survey import risks_of
 
@@ -67,7 +66,7 @@ def proofs(
     Raises `ImpossiblePositionError` if no layout fits. Without `use_total`, it ends early at a
     chain too tangled to find in about a second's worth of steps.
     """
-    progress = Progress(position, (risks_with_flags if trust_flags else risks_of)(position))
+    progress = Progress(position, risks_of(position, trust_flags))
     if trust_flags:
         progress.settle(position.flags)
     glance, search = _Glance(progress, position.flags), _Search(progress)

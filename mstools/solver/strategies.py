@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from mstools.errors import InputError, unknown_name
+from mstools.rules import MAX_CELLS
 
 MAX_LAYOUTS = 1 << 16
 
@@ -25,28 +26,30 @@ class Settings(NamedTuple):
     dead_cells: bool = True
     influence: float = 0.9
     blend: float = 0.2
-    progress: float = 0.001
+    learned: bool = True
+    opening_cells: int = 1
+    reach: float = 0.95
     margin: float = 0.9
     outside_margin: float = 0.95
-    pocket: int = 8
-    wide: int = 0
-    swap: bool = True
 
 
 STRATEGIES = {
     "basic": Settings(counting=False),
     "safest": Settings(endgame_layouts=0, two_clicks=False, isolated=False),
     "lookahead": Settings(),
+    "deep": Settings(
+        endgame_layouts=5000, endgame_nodes=1_000_000, reach=0.94, margin=0.88, outside_margin=0.93
+    ),
 }
 DEFAULT_STRATEGY = "lookahead"
 
-_LARGEST: dict[str, float] = {
+# The upper limit of a number is 1 unless it is here.
+_LARGEST = {
     "endgame_layouts": MAX_LAYOUTS,
     "endgame_nodes": 10**12,
-    "pocket": 50,
-    "wide": 9,
+    "opening_cells": MAX_CELLS,
     "influence": 2,
-}  # of the settings that are not from 0 to 1
+}
 _TRUTH = {"true": True, "on": True, "1": True, "false": False, "off": False, "0": False}
 
 

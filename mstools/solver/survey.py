@@ -6,12 +6,13 @@ import numpy as np
 import numpy.typing as npt
 
 from mstools.engine.grid import cell_at, index_of
-from mstools.engine.view import View, load_view
+from mstools.engine.view import FLAGGED, HIDDEN, View, load_view
 from mstools.errors import ImpossiblePositionError
 from mstools.jit import helper, kernel
 from mstools.model.position import Position
 from mstools.records import scratch
-from mstools.solver.facts import MINE, UNKNOWN, forget, learn
+from mstools.rules import Cell
+from mstools.solver.facts import UNKNOWN, forget, learn, settle
 from mstools.solver.logic import (
     MINE_TOTAL,
     NUMBERS_CLASH,
@@ -30,20 +31,22 @@ class Risks(NamedTuple):
     exact: bool
 
 
-def risks_of(position: Position) -> Risks:
+def risks_of(position: Position, trust_flags: bool = False) -> Risks:
     """Each cell's chance of a mine. Raises `ImpossiblePositionError` if no layout fits."""
-    grid = np.empty(position.cells.shape)
-    outcome, exact, row, col = _survey(
-        scratch(Logic), scratch(View), position.cells, position.mines, grid
-    )
+    grid, cells = np.empty(position.cells.shape), believed_cells(position, trust_flags)
+    outcome, exact, clash = _survey(scratch(Logic), scratch(View), cells, position.mines, grid)
     if outcome == NUMBERS_CLASH:
-        number = position.cells[row, col]
         raise ImpossiblePositionError(
-            f"no layout fits: the {number} at ({row}, {col}) clashes with the cells around it"
+            f"no layout fits: the {cells[clash]} at {clash} clashes with the cells around it"
         )
     if outcome == TOTAL_CLASHES:
         raise ImpossiblePositionError(f"no layout fits a total of {position.mines:,} mines")
     return Risks(grid, exact)
+
+
+def believed_cells(position: Position, trust_flags: bool) -> npt.NDArray[np.int8]:
+    """The cells for `prove_all`, which takes any flag that is left for a mine."""
+    return np.minimum(position.cells, FLAGGED if trust_flags else HIDDEN)
 
 
 @helper
@@ -51,6 +54,9 @@ def prove_all(logic: Logic, view: View, cells: npt.NDArray[np.int8], mines: int)
     """Load a position and prove all that it allows. Returns STALLED, or the kind of clash."""
     load_view(view, cells, mines)
     forget(logic.facts, view)
+    for cell in range(view.grid.extent):
+        if view.shown[cell] == FLAGGED:
+            settle(logic.facts, cell, True)
     learn(logic.facts, view)
     while True:
         outcome = prove(logic, MINE_TOTAL)
@@ -61,15 +67,11 @@ def prove_all(logic: Logic, view: View, cells: npt.NDArray[np.int8], mines: int)
 @kernel
 def _survey(
     logic: Logic, view: View, cells: npt.NDArray[np.int8], mines: int, out: npt.NDArray[np.float64]
-) -> tuple[int, bool, int, int]:
-    outcome, facts = prove_all(logic, view, cells, mines), logic.facts
-    if outcome == STALLED:
-        for row in range(facts.grid.rows):
-            for col in range(facts.grid.cols):
-                cell = index_of(facts.grid, row, col)
-                if facts.state[cell] == UNKNOWN:
-                    out[row, col] = min(risk(logic, cell), _ALMOST_ONE)
-                else:
-                    out[row, col] = facts.state[cell] == MINE
-    row, col = cell_at(facts.grid, facts.broken)
-    return outcome, logic.exact, row, col
+) -> tuple[int, bool, Cell]:
+    outcome = prove_all(logic, view, cells, mines)
+    for row in range(view.grid.rows):
+        for col in range(view.grid.cols):
+            cell = index_of(view.grid, row, col)
+            most = _ALMOST_ONE if logic.facts.state[cell] == UNKNOWN else 1.0
+            out[row, col] = min(risk(logic, cell), most)
+    return outcome, logic.exact, cell_at(view.grid, logic.facts.broken)

@@ -14,11 +14,13 @@ The idea and the two shapes are David Hill's.
 
 import numpy as np
 
-from mstools.engine.grid import NO_CELL
+from mstools.engine.grid import NO_CELL, cell_at, index_of
 from mstools.jit import helper
 from mstools.records import Array, Record, array
 from mstools.solver.facts import MINE, OFF_BOARD, UNKNOWN, Facts
+from mstools.solver.lanes import Lanes, each
 from mstools.solver.logic import Logic, risk
+from mstools.solver.outcomes import risks_after
 from mstools.solver.probe import Probe, clear, unmark_all, watch, weigh_counts
 
 ACROSS, DOWN, SQUARE = range(3)
@@ -150,3 +152,42 @@ def influence(threats: Threats, probe: Probe, logic: Logic, cell: int) -> float:
                 likeliest = max(likeliest, _twin_chance(probe, logic, kind, corner))
         due += likeliest
     return min(due, risk(logic, cell), 1 - risk(logic, cell))
+
+
+@helper
+def twins_near(probe: Probe, logic: Logic, clicked: int) -> Lanes:
+    """A rough measure of the 50/50s beside a click that was just tried, after each outcome."""
+    grid, measure = logic.facts.grid, each(0.0)
+    row, col = cell_at(grid, clicked)
+    for kind in range(SQUARE + 1):
+        height, width = 1 + (kind != ACROSS), 1 + (kind != DOWN)
+        for top in range(max(row - height, 0), min(row + 2, grid.rows)):
+            for left in range(max(col - width, 0), min(col + 2, grid.cols)):
+                corner = index_of(grid, top, left)
+                if _pending_guards(logic.facts, kind, corner, _MOST_PENDING + 1) != _CANCELLED:
+                    measure += _rough_twins(probe, logic, clicked, kind, corner)
+    return measure
+
+
+@helper
+def threats_after(threats: Threats, probe: Probe, logic: Logic, clicked: int) -> Lanes:
+    """The same measure of the threats, wherever they are."""
+    measure = each(0.0)
+    for index in range(threats.count):
+        shape = threats.shapes[index]
+        measure += _rough_twins(probe, logic, clicked, shape.kind, shape.corner)
+    return measure
+
+
+@helper
+def _rough_twins(probe: Probe, logic: Logic, clicked: int, kind: int, corner: int) -> Lanes:
+    """Taking cells as independent: 1 if every member is even and every guard a mine."""
+    measure = each(1.0)
+    for index in range(member_count(kind)):
+        risks = risks_after(probe, logic, clicked, shape_member(logic.facts, kind, corner, index))
+        measure *= each(4.0) * risks * (each(1.0) - risks)
+    for index in range(_GUARD_COUNT[kind]):
+        guard = _guard(logic.facts, kind, corner, index)
+        if logic.facts.state[guard] == UNKNOWN:
+            measure *= risks_after(probe, logic, clicked, guard)
+    return measure

@@ -23,7 +23,7 @@ _REASONS: dict[Reason, str] = {
     "fifty-fifty": (
         "It is in a 50/50 that cannot be avoided. Taken now, its number may spare another guess."
     ),
-    "follow-up": "It has the best follow-up, by a score for surviving this click and the next.",
+    "follow-up": "It has the best follow-up, by a score for its safety and what its number opens.",
 }
 _FIRST_CLICKS = {
     "safe": "the first click is never a mine",

@@ -1,0 +1,119 @@
+"""The cells that are worth trying as a guess. The choice follows David Hill's solver."""
+
+from mstools.engine.grid import DIRECTIONS
+from mstools.jit import helper
+from mstools.records import Array, Record, array
+from mstools.solver.bits import count_bits
+from mstools.solver.facts import UNKNOWN, neighbours
+from mstools.solver.frontier import is_traced
+from mstools.solver.logic import Logic, outside_risk, risk
+from mstools.solver.outcomes import try_click
+from mstools.solver.probe import Probe
+from mstools.solver.safest import TOLERANCE, safest_cell
+from mstools.solver.strategies import Settings
+from mstools.solver.twins import Shape, Threats, influence, member_count, shape_member
+
+UNTRIED, PASSED_OVER = -1.0, 0.0  # in place of a score
+MAX_CANDIDATES = 512  # only large boards have more; the safest are kept
+_FEW_OUTSIDE = 30
+_NOOK = 3  # unknown neighbours, as in a corner
+
+
+class Candidate(Record):
+    cell: int
+    safety: float
+    hope: float  # the safety with its influence added: the two-click score is no higher
+    two_clicks: float
+    score: float
+
+
+class Candidates(Record):
+    count: int
+    top_safety: float  # of any live cell
+    entries: Array[Candidate] = array(Candidate, MAX_CANDIDATES)
+    threats: Threats
+
+
+@helper
+def list_free_guesses(
+    candidates: Candidates, probe: Probe, logic: Logic, settings: Settings, shape: Shape
+) -> None:
+    """The shape's cells that are mines only as half of a 50/50: opening one costs nothing."""
+    candidates.count = 0
+    for place in range(member_count(shape.kind)):
+        cell = shape_member(logic.facts, shape.kind, shape.corner, place)
+        if risk(logic, cell) < shape.chance + TOLERANCE:
+            _consider(candidates, probe, logic, settings, cell, 0.0)
+
+
+@helper
+def list_guesses(candidates: Candidates, probe: Probe, logic: Logic, settings: Settings) -> None:
+    """The frontier cells, and the better outside ones, that are nearly as safe as the best."""
+    facts, least = logic.facts, settings.margin * candidates.top_safety
+    candidates.count = 0
+    fallback = safest_cell(logic, True)
+    _consider(candidates, probe, logic, settings, fallback, 0.0)
+    try_outside = 1 - outside_risk(logic) > settings.outside_margin * candidates.top_safety
+    for cell in range(facts.grid.extent):
+        if facts.state[cell] != UNKNOWN or cell == fallback:
+            continue
+        if is_traced(logic.frontier, cell) or (try_outside and _stands_out(logic, cell)):
+            _consider(candidates, probe, logic, settings, cell, least)
+
+
+@helper
+def best_live_safety(probe: Probe, logic: Logic) -> float:
+    """The outside counts as live."""
+    members, outside, ceiling = logic.frontier.members, 1 - outside_risk(logic), 2.0
+    while True:
+        top = outside
+        for index in range(members.length):
+            safety = 1 - risk(logic, members.cells[index])
+            if top < safety < ceiling:
+                top = safety
+        if top == outside:
+            return top
+        for index in range(members.length):
+            cell = members.cells[index]
+            if 1 - risk(logic, cell) == top and try_click(probe, logic, cell):
+                return top
+        ceiling = top
+
+
+@helper
+def _stands_out(logic: Logic, cell: int) -> bool:
+    """Of outside cells: nooks, which are often zeros, and those that tell of the frontier."""
+    around = neighbours(logic.facts, cell, UNKNOWN)
+    stands_out = logic.total.outside < _FEW_OUTSIDE or count_bits(around) <= _NOOK
+    for direction in range(DIRECTIONS):
+        stands_out |= is_traced(logic.frontier, cell + logic.facts.grid.steps[direction])
+    return stands_out
+
+
+@helper
+def _consider(
+    candidates: Candidates, probe: Probe, logic: Logic, settings: Settings, cell: int, least: float
+) -> None:
+    safety = hope = 1 - risk(logic, cell)
+    if settings.influence > 0.0 and safety * (1 + settings.influence) > least:
+        hope += settings.influence * influence(candidates.threats, probe, logic, cell)
+    if hope < least - TOLERANCE:
+        return
+    place = candidates.count
+    if place < MAX_CANDIDATES:
+        candidates.count += 1
+    else:
+        place = _least_hopeful(candidates)
+        if hope < candidates.entries[place].hope + TOLERANCE:
+            return
+    candidate = candidates.entries[place]
+    candidate.cell, candidate.safety, candidate.hope, candidate.score = cell, safety, hope, UNTRIED
+
+
+@helper
+def _least_hopeful(candidates: Candidates) -> int:
+    least = 0
+    for index in range(candidates.count):
+        if candidates.entries[index].hope < candidates.entries[least].hope - TOLERANCE:
+            least = index
+    return least
