@@ -1,5 +1,7 @@
 """The `mstools` command: finds the subcommands, and turns failures into messages and statuses."""
 
+import atexit
+import gc
 import logging
 import os
 import pkgutil
@@ -73,6 +75,10 @@ def cli() -> None:
 
 
 def main() -> None:
+    # Numba and pandas make a million objects that live until the end. Looking for garbage among
+    # them, as they load and again at exit, would take a third of a short command's time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         cli(prog_name="mstools")
     except SystemExit as stop:
