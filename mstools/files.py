@@ -1,16 +1,46 @@
-"""Writing a file so that it appears whole or not at all."""
+"""Opening the files that a user names. One that is written appears whole or not at all."""
 
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from mstools.errors import InputError
 
 StrPath = str | os.PathLike[str]
+
+
+def input_name(path: str) -> str:
+    return "standard input" if path == "-" else path
+
+
+@contextmanager
+def open_input(path: str) -> Iterator[BinaryIO]:
+    """A file, or standard input for "-". A failure to read it becomes an `InputError`."""
+    if not path:
+        raise InputError("the name to read from is empty")
+    try:
+        with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
+            yield file
+    except OSError as error:
+        raise InputError(f"cannot read {input_name(path)}: {error.strerror}") from error
+
+
+@contextmanager
+def open_output(path: str, force: bool = False) -> Iterator[BinaryIO]:
+    """`atomic_write`, or standard output for "-"."""
+    if path == "-":
+        with naming_output(path):
+            sys.stdout.flush()
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+    else:
+        with atomic_write(path, force) as file:
+            yield file
 
 
 @contextmanager
@@ -21,13 +51,14 @@ def atomic_write(path: StrPath, force: bool = False, *, sync: bool = True) -> It
     or if it exists and `force` is not set. A device or a pipe is written in place. Without
     `sync` it does not wait for the disk: faster, but a power cut may then lose the file.
     """
+    check_file_name(path)
     with explaining_write_errors(path):
         given = Path(path)
         if given.is_dir():
             raise InputError(f"cannot write {path}: it is a folder")
         special = given.open("wb") if given.exists() and not given.is_file() else None
     if special:
-        with special:
+        with naming_output(path), special:
             yield special
         return
 
@@ -42,7 +73,7 @@ def atomic_write(path: StrPath, force: bool = False, *, sync: bool = True) -> It
             target.parent.mkdir(parents=True, exist_ok=True)
         file = draft.open("xb")
     try:
-        with file:
+        with naming_output(path), file:
             yield file
             if sync:
                 file.flush()
@@ -56,8 +87,30 @@ def atomic_write(path: StrPath, force: bool = False, *, sync: bool = True) -> It
         draft.unlink(missing_ok=True)
 
 
+def names_folder(path: StrPath) -> bool:
+    return os.fspath(path).endswith(("/", os.sep))
+
+
+def check_file_name(path: StrPath) -> None:
+    """`Path` would take "" for the current folder, and "new/" for a file."""
+    if not os.fspath(path):
+        raise InputError("the name to write to is empty")
+    if names_folder(path):
+        raise InputError(f"cannot write {path}: name a file, not a folder")
+
+
 def already_exists(path: StrPath) -> InputError:
     return InputError(f"{path} exists: add --force to replace it")
+
+
+@contextmanager
+def naming_output(path: StrPath) -> Iterator[None]:
+    """The error from a full disk does not say which file it is about."""
+    try:
+        yield
+    except OSError as error:
+        error.filename = error.filename or ("standard output" if path == "-" else str(path))
+        raise
 
 
 @contextmanager

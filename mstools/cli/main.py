@@ -2,19 +2,22 @@
 
 import atexit
 import gc
+import io
 import logging
 import os
 import pkgutil
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
+from pathlib import Path
 from typing import Any, NoReturn
 
 import click
 
 from mstools import __version__
 from mstools.cli import commands
-from mstools.errors import InputError, MstoolsError
+from mstools.errors import InputError, MstoolsError, unknown_name
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -24,26 +27,40 @@ class _Commands(click.Group):
         return [module.name for module in pkgutil.iter_modules(commands.__path__)]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
-            return None
+        if cmd_name not in (names := self.list_commands(ctx)):
+            if ctx.resilient_parsing:  # the shell is completing a word
+                return None
+            ctx.fail(str(unknown_name("command", cmd_name, names)))
         command: click.Command = getattr(import_module(f"{commands.__name__}.{cmd_name}"), cmd_name)
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _failures_reported():  # --help and --version print from here
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except MstoolsError as error:
-            _fail(str(error), BAD_INPUT if isinstance(error, InputError) else FAILED)
-        except BrokenPipeError:
-            raise  # Click ends quietly when the reader has gone
-        except OSError as error:
-            place = f"{error.filename}: " if error.filename else ""
-            _fail(f"{place}{error.strerror or error}", FAILED)
-        except MemoryError:
-            _fail("out of memory", FAILED)
-        except KeyboardInterrupt:
-            click.echo("Interrupted.", err=True)
-            sys.exit(INTERRUPTED)
+        with _failures_reported():
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+            return result
+
+
+@contextmanager
+def _failures_reported() -> Iterator[None]:
+    try:
+        yield
+    except MstoolsError as error:
+        _fail(str(error), BAD_INPUT if isinstance(error, InputError) else FAILED)
+    except BrokenPipeError:
+        raise  # Click ends quietly when the reader has gone
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        _fail(f"{place}{error.strerror or error}", FAILED)
+    except MemoryError:
+        _fail("out of memory", FAILED)
+    except KeyboardInterrupt:
+        click.echo("Interrupted.", err=True)
+        sys.exit(INTERRUPTED)
 
 
 class _Notices(logging.Handler):
@@ -72,6 +89,8 @@ def cli() -> None:
     log = logging.getLogger("mstools")
     log.handlers = [_Notices()]
     log.setLevel(logging.INFO)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name may be in any script
 
 
 def main() -> None:
@@ -79,12 +98,27 @@ def main() -> None:
     # them, as they load and again at exit, would take a third of a short command's time.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    _replace_closed_streams()
     try:
         cli(prog_name="mstools")
     except SystemExit as stop:
+        _flush_or_drop_output()
         if stop.code != INTERRUPTED:
             raise
         # A normal exit would wait for worker threads, which may be in the middle of compiling.
-        with suppress(OSError):
-            sys.stdout.flush()
         os._exit(INTERRUPTED)
+
+
+def _replace_closed_streams() -> None:
+    """Python sets them to None, as under pythonw or after `2>&-`."""
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
+
+
+def _flush_or_drop_output() -> None:
+    """What a full disk has refused, Python would try again at exit, and change the status."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

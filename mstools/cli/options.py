@@ -32,7 +32,7 @@ start_option = click.option(
 )
 first_click_option = click.option(
     "--first-click",
-    type=click.Choice(FIRST_CLICKS),
+    type=click.Choice(FIRST_CLICKS, case_sensitive=False),
     help="safe: never a mine; zero: its neighbours are free too; xp: a mine under it moves to "
     "the top left; any: it may lose.  [default: safe]",
 )
@@ -81,7 +81,12 @@ def rule_options(command: Command) -> Command:
     """Add the options for rules; the command gets them as one argument, `chosen`."""
     presets = ", ".join(f"{name} {r}x{c}/{m}" for name, (r, c, m) in PRESETS.items())
 
-    @click.option("--preset", type=click.Choice(list(PRESETS)), metavar="NAME", help=f"{presets}.")
+    @click.option(
+        "--preset",
+        type=click.Choice(list(PRESETS), case_sensitive=False),
+        metavar="NAME",
+        help=f"{presets}.",
+    )
     @click.option("--rows", type=int, help="Height of the board.")
     @click.option("--cols", type=int, help="Width of the board.")
     @click.option("--mines", type=int, help="Total number of mines.")

@@ -6,6 +6,7 @@ from itertools import islice
 from mstools.errors import InputError
 from mstools.formats import boxed, jsonl, link, mbf, mine, rawvf, tatham
 from mstools.formats.lines import Line, Lines, decoded
+from mstools.formats.names import REPLAY_EXTENSIONS
 from mstools.formats.rows import cells_of, is_prose
 
 _LINES_TO_SEE = 100  # more than any title, or the header of a replay
@@ -29,6 +30,9 @@ def detect(head: bytes, suffix: str) -> str:
         if _CONTROL.search(text[:1000]):
             if suffix in (".mbf", ".abf"):
                 return "mbf"
+            if suffix in REPLAY_EXTENSIONS:
+                advice = "export from it with `mstools review --board` or `--guess N`"
+                raise InputError(f"this is a replay: {advice}") from error
             raise InputError(f"this is neither text nor MBF ({error})") from error
         return _detect_text(text)
     return "mbf"

@@ -13,6 +13,7 @@ EXTENSIONS = {
     "tatham-masked": (".tatham",),
     "link": (".link",),
 }
+REPLAY_EXTENSIONS = (".avf", ".evf", ".mvf", ".rmv")  # only `review` reads these
 OUTPUT_FORMATS = tuple(EXTENSIONS)
 INPUT_FORMATS = ("text", "jsonl", "mbf", "mbf-hex", "mine", "tatham", "link", "rawvf", "boxed")
 

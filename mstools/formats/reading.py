@@ -2,16 +2,15 @@
 
 import io
 import os
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Unpack
 
 from mstools.errors import InputError, unknown_name
-from mstools.files import StrPath
+from mstools.files import StrPath, input_name, open_input
 from mstools.formats import boxed, jsonl, link, mbf, mine, rawvf, tatham, text
 from mstools.formats.detection import detect
 from mstools.formats.lines import Lines, decoded
@@ -155,16 +154,18 @@ def _files(path: str) -> list[str]:
 def _opened(path: str, reading: Reading) -> Iterator[_Contents]:
     """The contents of a file, with its name put before any error."""
     is_id = tatham.SIGNATURE.match(path) or link.SIGNATURE.match(path)
-    name = "standard input" if path == "-" else path
-    try:
-        if is_id and not os.path.exists(path):  # noqa: PTH110 - Path raises on a long link
-            name = "the ID or link"
+    if is_id and not os.path.exists(path):  # noqa: PTH110 - Path raises on a long link
+        with _blamed_on("the ID or link"):
             yield _contents(_as_file(path), "", reading)
-        else:
-            with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
-                yield _contents(file, Path(path).suffix.lower(), reading)
-    except OSError as error:
-        raise InputError(f"cannot read {name}: {error.strerror}") from error
+    else:
+        with open_input(path) as file, _blamed_on(input_name(path)):
+            yield _contents(file, Path(path).suffix.lower(), reading)
+
+
+@contextmanager
+def _blamed_on(name: str) -> Iterator[None]:
+    try:
+        yield
     except InputError as error:
         raise InputError(f"{name}: {error}") from error
 

@@ -13,6 +13,7 @@ import numpy.typing as npt
 from mstools.formats.rows import Grid, Mask
 from mstools.model.board import Board
 from mstools.model.position import Position, cells_where
+from mstools.rules import checked_number
 
 log = logging.getLogger(__name__)
 
@@ -118,7 +119,7 @@ class Legend:
 
 def position_of(grid: Grid, hidden: Mask, flagged: Mask, mines: int | None) -> Position:
     """The position in which every other cell is open: a zero unless it shows a digit."""
-    total = grid.total if mines is None else mines
+    total = grid.total if mines is None else checked_number("--mines", mines, most=hidden.size)
     if total is None:
         raise grid.error("the position has no mine total: give it with --mines (flags included)")
     cells = np.maximum(grid.numbers(), 0)

@@ -2,20 +2,24 @@
 
 import logging
 import os
-import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import BinaryIO
 
 from mstools.errors import InputError, unknown_name
-from mstools.files import StrPath, already_exists, atomic_write, explaining_write_errors
+from mstools.files import (
+    StrPath,
+    already_exists,
+    atomic_write,
+    explaining_write_errors,
+    names_folder,
+    open_output,
+)
 from mstools.formats import jsonl, link, mbf, mine, tatham, text
 from mstools.formats.batch import Batch
-from mstools.formats.names import EXTENSIONS
+from mstools.formats.names import EXTENSIONS, REPLAY_EXTENSIONS
 from mstools.model.board import Board
 from mstools.model.position import Position
 
@@ -34,7 +38,7 @@ _ENCODERS: dict[str, Callable[[Board], str | bytes]] = {
 _POSITION_ENCODERS = {"text": text.position_to_text, "mine": mine.position_to_mine}
 _ONE_BOARD = ("mbf", "mbf-hex", "mine")
 _WITHOUT_START = ("mbf", "mbf-hex", "link")
-_READ_ONLY = (".rawvf", ".avf", ".evf", ".mvf", ".rmv", ".sav")
+_READ_ONLY = (".rawvf", ".sav", *REPLAY_EXTENSIONS)
 
 
 def write_boards(
@@ -53,7 +57,7 @@ def write_boards(
     if _is_folder(out):
         return _write_folder(_one_by_one(batches), Path(out), format, force)
     count = 0
-    with _opened(out, force) as file:
+    with open_output(out, force) as file:
         if format == "mbf" and file.isatty():
             raise InputError("MBF is binary: write it to a file with --out, or use mbf-hex")
         if format in _ONE_BOARD:
@@ -75,18 +79,16 @@ def write_position(
     format = _chosen_format(out, format)
     if format not in _POSITION_ENCODERS:
         raise InputError(f"the {format} format holds boards: write a position as text or mine")
-    with _opened(out, force) as file:
+    with open_output(out, force) as file:
         file.write(_POSITION_ENCODERS[format](position).encode())
 
 
 def _is_folder(out: str) -> bool:
     with explaining_write_errors(out):
-        return out != "-" and (out.endswith(("/", os.sep)) or Path(out).is_dir())
+        return out not in ("-", "") and (names_folder(out) or Path(out).is_dir())
 
 
 def _chosen_format(out: str, format: str | None) -> str:
-    if not out:
-        raise InputError("the name to write to is empty")
     if format is not None:
         if format not in EXTENSIONS:
             raise unknown_name("format", format, EXTENSIONS)
@@ -95,17 +97,6 @@ def _chosen_format(out: str, format: str | None) -> str:
     if suffix in _READ_ONLY:
         raise InputError(f"{suffix} files cannot be written: choose from {', '.join(EXTENSIONS)}")
     return next((name for name, suffixes in EXTENSIONS.items() if suffix in suffixes), "text")
-
-
-@contextmanager
-def _opened(out: str, force: bool) -> Iterator[BinaryIO]:
-    if out == "-":
-        sys.stdout.flush()
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-    else:
-        with atomic_write(out, force) as file:
-            yield file
 
 
 def _write_folder(boards: Iterable[Board], folder: Path, format: str, force: bool) -> int:

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+import time
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from mstools.rules import MAX_INT64, checked_number
 log = logging.getLogger(__name__)
 
 _CHUNK_CELLS = 1 << 18  # in all the layouts that a chunk is expected to try
+_QUIET_SECONDS = 1
 _METHOD_NOTES = {
     None: "",
     "rejection": "; by rejection, which adds no bias",
@@ -49,12 +51,25 @@ def _batches(
 ) -> Generator[Batch, None, None]:
     """Lazy, so that no work is done for a file that cannot be written."""
     log.info("%s; seed %d%s.", search.rules, search.seed, _METHOD_NOTES[search.method])
-    interval = 0.1 if sys.stderr.isatty() else 10  # spare a log file
-    bar = tqdm(total=n, unit=" boards", disable=not show_progress, delay=1, mininterval=interval)
-    with bar, closing(_in_order(search, MAX_INT64 if distinct else n, jobs)) as batches:
-        for batch in first_distinct(batches, n) if distinct else batches:
-            yield batch
-            bar.update(len(batch.mined))
+    with closing(_in_order(search, MAX_INT64 if distinct else n, jobs)) as found:
+        batches = first_distinct(found, n) if distinct else found
+        yield from _with_progress(batches, n) if show_progress else batches
+
+
+def _with_progress(batches: Iterator[Batch], n: int) -> Iterator[Batch]:
+    """Quick work gets no bar. Under tqdm's own delay, a notice would draw one and leave it."""
+    done, due = 0, time.monotonic() + _QUIET_SECONDS
+    for batch in batches:
+        yield batch
+        done += len(batch.mined)
+        if time.monotonic() >= due:
+            break
+    if done < n:
+        interval = 0.1 if sys.stderr.isatty() else 10  # spare a log file
+        with tqdm(total=n, initial=done, unit=" boards", mininterval=interval) as bar:
+            for batch in batches:
+                yield batch
+                bar.update(len(batch.mined))
 
 
 def _in_order(search: Search, games: int, jobs: int) -> Generator[Batch, None, None]:

@@ -12,6 +12,7 @@ import numpy as np
 from mstools.formats.symbols import neighbour_counts
 from mstools.model.position import Position, cells_where
 from mstools.rules import Cell
+from mstools.views.percent import whole_percent
 
 if TYPE_CHECKING:
     from mstools.solver.analysis import Analysis
@@ -40,8 +41,8 @@ def odds(position: Position) -> Odds:
     far = hidden & (neighbour_counts(~hidden) == 0) & (risks > 0) & (risks < 1)
     legend = f"{'The' if analysis.exact else 'An estimate of the'} chance of a mine, in percent."
     if far.any():
-        legend += f" Each blank cell has {_percent(risks[far].mean())}%."
-    return Odds({cell: _percent(risks[cell]) for cell in cells_where(hidden & ~far)}, legend)
+        legend += f" Each blank cell has {whole_percent(risks[far].mean())}%."
+    return Odds({cell: whole_percent(risks[cell]) for cell in cells_where(hidden & ~far)}, legend)
 
 
 def hint(position: Position, step: int) -> Note:
@@ -73,9 +74,11 @@ def verdict(position: Position, exploded: Cell) -> Note:
         return Note(f"A safe move existed: {analysis.easiest_safe}.", marks)
     risk = analysis.probabilities[exploded]
     least = analysis.probabilities[position.cells >= Position.HIDDEN].min()
-    comparison = "none had less" if np.isclose(risk, least) else f"the least was {_percent(least)}%"
+    comparison = (
+        "none had less" if np.isclose(risk, least) else f"the least was {whole_percent(least)}%"
+    )
     start = "No safe move existed" if analysis.exact else "No safe move was found"
-    return Note(f"{start}. That cell had a {_percent(risk)}% chance of a mine; {comparison}.")
+    return Note(f"{start}. That cell's chance of a mine was {whole_percent(risk)}%; {comparison}.")
 
 
 def solver_moves(position: Position, only_one: bool) -> tuple[list[Cell], Note]:
@@ -85,8 +88,8 @@ def solver_moves(position: Position, only_one: bool) -> tuple[list[Cell], Note]:
         return [cell], Note(f"The solver opened {cell}, which was safe.", {cell: "safe"})
     if analysis.safe:
         return analysis.safe, Note()
-    cell, risk = analysis.moves[0].cell, _percent(analysis.moves[0].risk)
-    note = Note(f"The solver guessed {cell}, with a {risk}% chance of a mine.", {cell: "guess"})
+    cell, risk = analysis.moves[0].cell, whole_percent(analysis.moves[0].risk)
+    note = Note(f"The solver guessed {cell}, whose chance of a mine was {risk}%.", {cell: "guess"})
     return [cell], note
 
 
@@ -113,14 +116,9 @@ def _proof(analysis: "Analysis", cell: Cell, step: int) -> Note:
 def _guess(analysis: "Analysis", explained: bool) -> Note:
     from mstools.views.commentary import commentary  # late, since it imports the solver
 
-    cell, risk = analysis.moves[0].cell, _percent(analysis.moves[0].risk)
+    cell, risk = analysis.moves[0].cell, whole_percent(analysis.moves[0].risk)
     if explained:
         text = " ".join(takewhile(bool, commentary(analysis)))  # the prose, before the table
     else:
-        text = f"The best guess is {cell}, with a {risk}% chance of a mine. Ask again to see why."
+        text = f"The best guess is {cell}: its chance of a mine is {risk}%. Ask again to see why."
     return Note(text, {cell: "guess"}, cell)
-
-
-def _percent(risk: float) -> int:
-    """0 and 100 only where that is certain."""
-    return int(100 * risk) if risk in (0, 1) else min(max(round(100 * risk), 1), 99)

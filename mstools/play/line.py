@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from mstools.errors import InputError, unknown_name
+from mstools.files import check_file_name
 from mstools.formats.boxed import draw, mine_symbol, position_symbols
 from mstools.model.position import cells_where
 from mstools.play.match import Face, Kind, Match
@@ -45,10 +46,9 @@ _CELL = re.compile(r"\(?\s*(-?[0-9]{1,18})[\s,]+(-?[0-9]{1,18})\s*\)?")
 
 def play_lines(match: Match) -> None:
     """Obey standard input until it ends or says quit."""
-    for stream in (sys.stdin, sys.stdout):
-        if isinstance(stream, io.TextIOWrapper):
-            with suppress(io.UnsupportedOperation):  # the board was read from it
-                stream.reconfigure(errors="replace")
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        with suppress(io.UnsupportedOperation):  # the board was read from it
+            sys.stdin.reconfigure(errors="surrogateescape")
     game = _LineGame(match)
     with asyncio.Runner() as runner:
         runner.run(game.start())
@@ -166,7 +166,10 @@ def _path(argument: str) -> Path | None:
     if not argument.isprintable():
         raise InputError(f"{argument!r} cannot be the name of a file")
     name = argument.strip("\"'")
-    return Path.home() / name[2:] if name.startswith("~/") else Path(name) if name else None
+    if not name:
+        return None
+    check_file_name(name)
+    return Path.home() / name[2:] if name.startswith("~/") else Path(name)
 
 
 def _can_print(symbols: str) -> bool:

@@ -31,7 +31,7 @@ def save(match: Match, path: Path | None = None) -> None:
     """Write the game, by default to the data folder. Only a saved game is ever replaced."""
     if match.game is None:
         raise InputError("nothing to save yet: open a cell first")
-    if path is not None and not is_saved_game(path) and _holds_data(path):
+    if _holds_other_data(path):
         raise InputError(f"{path} exists and is not a saved game: choose another name")
     fields = {
         "rules": asdict(match.setup.rules),
@@ -49,6 +49,8 @@ def load(path: Path | None = None) -> Match:
     """The saved game, with its board yet to be laid."""
     if path is None and not _holds_data(_usual_path()):
         raise InputError("there is no saved game to resume")
+    if _holds_other_data(path):
+        raise InputError(f"{path} is not a saved game: to play a board, leave out --resume")
     with read_document(path or _usual_path(), _FORMAT) as fields:
         rules, board = Rules(**fields["rules"]), Board.from_text(fields["board"])
         if (board.rows, board.cols, board.mines) != (rules.rows, rules.cols, rules.mines):
@@ -66,6 +68,10 @@ def load(path: Path | None = None) -> Match:
             raise InputError("its time is not a number of seconds")
         match.clock = Clock(float(fields["seconds"]))
     return match
+
+
+def _holds_other_data(path: Path | None) -> bool:
+    return path is not None and _holds_data(path) and not is_saved_game(path)
 
 
 def _holds_data(path: Path) -> bool:

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Self
+from typing import Self, Unpack
 
 from mstools.errors import InputError, MstoolsError
+from mstools.formats.names import Reading
 from mstools.formats.reading import read_boards
 from mstools.generation.api import generate
 from mstools.generation.filters import Filters
@@ -31,9 +32,12 @@ class Setup:
         Filters(no_guess=self.no_guess).limits(self.rules)  # refuses what is plainly impossible
 
     @classmethod
-    def from_file(cls, path: str, game: int = 0, start: Cell | None = None) -> Self:
+    def from_file(
+        cls, path: str, game: int = 0, start: Cell | None = None, **reading: Unpack[Reading]
+    ) -> Self:
         """One board of a file, counted from 0. Its start cell is opened for the player."""
-        board = next(islice(read_boards(path), checked_number("game", game), None), None)
+        boards = read_boards(path, **reading)
+        board = next(islice(boards, checked_number("game", game), None), None)
         if board is None:
             raise InputError(f"{path} has no board {game}: they are counted from 0")
         board = Board(board.mined, start or board.start)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from mstools.errors import InputError
+from mstools.files import input_name
 from mstools.formats.writing import write_boards, write_position
 from mstools.review.judging import Review, review_replay
 from mstools.review.replay import replay_files
@@ -55,4 +56,4 @@ class Reviews:
             yield
         except InputError as error:
             self.failures += 1
-            log.error("Error: %s: %s", printable(path), error)
+            log.error("Error: %s: %s", printable(input_name(path)), error)

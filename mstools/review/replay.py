@@ -3,23 +3,26 @@
 import json
 import subprocess
 import sys
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from mstools.errors import InputError, needs_extra
 from mstools.files import StrPath
+from mstools.formats.names import REPLAY_EXTENSIONS
 from mstools.model.board import Board
 from mstools.model.position import Position
 from mstools.review import reader
 from mstools.rules import Cell, checked_cell
 from mstools.solver.wording import listed
 
-_CLASSES = {".avf": "AvfVideo", ".evf": "EvfVideo", ".mvf": "MvfVideo", ".rmv": "RmvVideo"}
-_KINDS = listed(_CLASSES, "or")
+_KINDS = listed(REPLAY_EXTENSIONS, "or")
 _MINE, _FLAG = -1, 11  # in ms_toollib's boards and views
 _UNEVEN_MODES = range(5, 11)  # the kinds of no-guess game
 _PATIENCE = 60  # seconds; an expert game takes a tenth of one
@@ -48,10 +51,10 @@ class Replay:
 
 def replay_files(path: StrPath) -> list[Path]:
     """The file itself, or the replays in a folder and its subfolders."""
-    if not Path(path).is_dir():
+    if path == "-" or not Path(path).is_dir():
         return [Path(path)]
-    found = (file for file in Path(path).rglob("[!.]*") if file.suffix.lower() in _CLASSES)
-    if files := sorted(filter(Path.is_file, found)):
+    found = filter(Path.is_file, Path(path).rglob("[!.]*"))
+    if files := sorted(file for file in found if file.suffix.lower() in REPLAY_EXTENSIONS):
         return files
     raise InputError(f"the folder holds no {_KINDS} file")
 
@@ -60,26 +63,35 @@ def read_replay(path: StrPath) -> Replay:
     """Raises `InputError`, which leaves it to the caller to name the file."""
     with needs_extra("ms_toollib", "replay"):
         import_module("ms_toollib")
+    if str(path) == "-":
+        return _parsed(sys.stdin.buffer.read(), REPLAY_EXTENSIONS)
     try:
         with Path(path).open("rb") as file:
             suffix = Path(path).suffix.lower()
-            if suffix not in _CLASSES:
+            if suffix not in REPLAY_EXTENSIONS:
                 raise InputError(f"not a replay: the name must end in {_KINDS}")
             data = file.read()
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}") from error
-    command = [sys.executable, "-P", reader.__file__, _CLASSES[suffix]]
-    try:
-        child = subprocess.run(
-            command, input=data, capture_output=True, check=True, timeout=_PATIENCE
-        )
-        return _replay(json.loads(child.stdout))
-    except (subprocess.SubprocessError, ValueError) as error:
-        versions = " (only 0.97 beta is)" if suffix == ".mvf" else ""
-        raise InputError(
-            f"cannot read it as an {suffix} replay: it is damaged, or its version is not "
-            f"supported{versions}"
-        ) from error
+    return _parsed(data, [suffix])
+
+
+def _parsed(data: bytes, suffixes: Sequence[str]) -> Replay:
+    """By the first of these formats that fits."""
+    # As it aborts, ms_toollib writes a crash.log where it stands, over any that is there.
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        for suffix in suffixes:
+            command = [sys.executable, "-P", reader.__file__, f"{suffix[1:].title()}Video"]
+            with suppress(subprocess.SubprocessError, ValueError):
+                answer = subprocess.check_output(
+                    command, input=data, stderr=subprocess.DEVNULL, cwd=folder, timeout=_PATIENCE
+                )
+                return _replay(json.loads(answer))
+    versions = " (of .mvf, only 0.97 beta is)" if ".mvf" in suffixes else ""
+    raise InputError(
+        f"cannot read it as an {listed(suffixes, 'or')} replay: it is damaged, or its version is "
+        f"not supported{versions}"
+    )
 
 
 def _replay(data: dict[str, Any]) -> Replay:

@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from mstools.errors import InputError, unknown_name
+from mstools.files import input_name, open_input
+from mstools.formats.lines import encoding_of
 from mstools.rules import PRESETS, Cell, Rules, checked_number, checked_size
 from mstools.simulation.experiment import Experiment
 from mstools.simulation.own_strategy import AnyStrategy, parse_strategy
@@ -27,12 +29,10 @@ _RANGE_KEYS = ("from", "to", "step")
 
 def read_config(path: str) -> Experiment:
     """Raises `InputError` for any fault in the file, wherever it is."""
-    try:
-        text = Path(path).read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
-    with _placed(path):
-        config = tomllib.loads(text.decode("utf-8-sig"))
+    with open_input(path) as file:
+        data = file.read()
+    with _placed(input_name(path)):
+        config = tomllib.loads(data.decode(encoding_of(data)))
         _check_keys(config, (*_GRID_KEYS, "seed", "grid"))
         runs: dict[object, Run] = {}  # two densities may round to the same mines
         for number, grid in enumerate(_listed(config, "grid", {}), start=1):

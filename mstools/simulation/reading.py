@@ -1,12 +1,9 @@
 """Tables of win rates, read back and checked."""
 
-import sys
-from contextlib import nullcontext
-from pathlib import Path
-
 import pandas as pd
 
 from mstools.errors import InputError
+from mstools.files import input_name, open_input
 
 _BOARD = ["rows", "cols", "mines"]
 _RATES = ["win_rate", "ci_low", "ci_high"]
@@ -34,17 +31,16 @@ def read_published(path: str) -> pd.DataFrame:
 
 
 def _read(path: str, kind: str, numbers: list[str], text: list[str]) -> pd.DataFrame:
-    try:
-        with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
+    refusal = f"{input_name(path)} is not {kind}"
+    with open_input(path) as file:
+        try:
             table = pd.read_csv(file, dtype=str, keep_default_na=False, index_col=False).fillna("")
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
-    except ValueError as error:
-        raise InputError(f"{path} is not {kind}: {str(error).strip()}") from error
+        except ValueError as error:
+            raise InputError(f"{refusal}: {str(error).strip()}") from error
     if missing := [name for name in numbers + text if name not in table]:
-        raise InputError(f"{path} is not {kind}: it has no column {missing[0]!r}")
+        raise InputError(f"{refusal}: it has no column {missing[0]!r}")
     if table.empty:
-        raise InputError(f"{path} has no rows")
+        raise InputError(f"{input_name(path)} has no rows")
     for name in numbers:
         values = pd.to_numeric(table[name], errors="coerce")
         if name in _RATES:
@@ -63,4 +59,4 @@ def _check_filled(path: str, table: pd.DataFrame, columns: list[str]) -> None:
 
 def _refuse(path: str, faulty: "pd.Series[bool]", fault: str) -> None:
     if faulty.any():
-        raise InputError(f"{path}, row {faulty.index[faulty][0] + 1}: {fault}")
+        raise InputError(f"{input_name(path)}, row {faulty.index[faulty][0] + 1}: {fault}")

@@ -16,13 +16,17 @@ class Estimate(NamedTuple):
         """The longer side of the interval."""
         return max(self.value - self.low, self.high - self.value)
 
+    def within(self, least: float, most: float) -> "Estimate":
+        """Cut back to what is possible. NaN stays NaN, since it comes first in each comparison."""
+        return Estimate(*(float(min(max(number, least), most)) for number in self))
+
 
 def wilson(wins: float, games: int) -> Estimate:
     """Wilson's score interval, which stays honest for few games and for rates near 0 or 1."""
     rate, padded = wins / games, games + Z_95**2
     centre = (wins + Z_95**2 / 2) / padded
     reach = Z_95 * math.sqrt(games * rate * (1 - rate) + Z_95**2 / 4) / padded
-    return Estimate(rate, max(0.0, centre - reach), min(1.0, centre + reach))
+    return Estimate(rate, centre - reach, centre + reach).within(0, 1)
 
 
 def mean(total: float, total_of_squares: float, games: int) -> Estimate:
@@ -41,4 +45,4 @@ def paired_difference(only_first: float, only_second: float, games: int) -> Esti
     """
     padded, gap = games + 2, only_first - only_second
     reach = Z_95 * math.sqrt(only_first + only_second + 1 - gap**2 / padded) / padded
-    return Estimate(gap / games, max(-1.0, gap / padded - reach), min(1.0, gap / padded + reach))
+    return Estimate(gap / games, gap / padded - reach, gap / padded + reach).within(-1, 1)

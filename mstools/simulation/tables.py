@@ -7,8 +7,8 @@ import stat
 import sys
 import tempfile
 import zlib
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -16,7 +16,7 @@ import pandas as pd
 from filelock import FileLock
 
 from mstools.errors import InputError
-from mstools.files import atomic_write, explaining_write_errors
+from mstools.files import atomic_write, explaining_write_errors, naming_output, open_output
 from mstools.simulation.chunks import Results
 
 GAME_COLUMNS = [
@@ -55,14 +55,15 @@ class SummaryFile:
         """Add rows, and drop the last one that has each key in `replacing`."""
         rows = table.map(_as_text)
         if self.path == "-":
-            sys.stdout.write(_to_csv(rows))
+            with open_output(self.path) as file:
+                file.write(_to_csv(rows))
             return
-        with self._lock(), _naming(self.path), atomic_write(self.path, force=True) as file:
+        with self._lock(), atomic_write(self.path, force=True) as file:
             old = self._read()
             last = dict(zip(_keys(old), old.index, strict=True)) if replacing else {}
             kept = old.drop([last[key] for key in replacing if key in last])
             # Rewriting the whole lets a file from another version gain columns and lose none.
-            file.write(_to_csv(pd.concat([kept, rows])).encode(errors="replace"))
+            file.write(_to_csv(pd.concat([kept, rows])))
 
     def _read(self) -> pd.DataFrame:
         if not _check_columns(self.path, _SUMMARY_MARKS, "a summary of runs"):
@@ -96,8 +97,8 @@ class GamesFile:
         table = pd.DataFrame({name: games[name].astype(int) for name in GAME_COLUMNS})
         if len(strategies) > 1:
             table["strategy"] = [_as_text(str(name)) for name in strategies] * results.shape[1]
-        data = _to_csv(table, header=not self._size).encode(errors="replace")
-        with _naming(self.path):
+        data = _to_csv(table, header=not self._size)
+        with naming_output(self.path):
             if self._file is None:
                 self._file = sys.stdout.buffer if self.path == "-" else Path(self.path).open("wb")  # noqa: SIM115
             self._file.write(data)
@@ -151,16 +152,6 @@ def _keys(text: pd.DataFrame) -> list[RowKey]:
     return list(text.reindex(columns=_KEY_COLUMNS).itertuples(index=False, name=None))
 
 
-@contextmanager
-def _naming(path: str) -> Iterator[None]:
-    """The error from a full disk does not say which file it is about."""
-    try:
-        yield
-    except OSError as error:
-        error.filename = path
-        raise
-
-
 def _check_columns(path: str, wanted: set[str], kind: str) -> bool:
     """Says whether the file holds a table. Raises `InputError` if it holds anything else."""
     if not Path(path).is_file():
@@ -179,5 +170,6 @@ def _as_text(value: object) -> str:
     return "" if value is None or value != value else str(value)
 
 
-def _to_csv(table: pd.DataFrame, header: bool = True) -> str:
-    return table.to_csv(index=False, header=header, lineterminator="\n")
+def _to_csv(table: pd.DataFrame, header: bool = True) -> bytes:
+    """UTF-8 in any locale."""
+    return table.to_csv(index=False, header=header, lineterminator="\n").encode(errors="replace")

@@ -108,7 +108,7 @@ class Tally:
             "inexact_moves": int(sums["inexact_moves"]),
             "seconds": round(self.seconds, 3),
             "version": __version__,
-            **_columns("adjusted", self._adjusted(sums, "adjusted_win")),
+            **_columns("adjusted", self._adjusted(sums, "adjusted_win").within(0, 1)),
             **{name: int(sums[name]) for name in _LOSSES},
         }
         return row | self._comparison(index) if len(self.sums) == 2 else row
@@ -120,7 +120,7 @@ class Tally:
             "versus": str(self.run.strategies[1 - index]),
             "won_alone": int(sums["won_alone"]),
             **_columns("difference", difference),
-            **_columns("adjusted_difference", self._adjusted(sums, "adjusted_lead")),
+            **_columns("adjusted_difference", self._adjusted(sums, "adjusted_lead").within(-1, 1)),
         }
 
     def _adjusted(self, sums: dict[str, float], name: str) -> Estimate:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from mstools.model.position import Position
 from mstools.solver.analysis import Analysis
 from mstools.views.colours import BEST_MOVE, NUMBERS, WRONG_FLAG, Colours, risk_colours
+from mstools.views.percent import whole_percent
 
 MEANINGS = {"S": "safe", "*": "mine", "F": "flag", "X": "wrong flag", ">": "best move"}
 
@@ -41,4 +42,4 @@ def _mark(shown: int, risk: float) -> Mark:
         return Mark("X", None, WRONG_FLAG) if is_flagged else Mark("S", None, colours)
     if risk == 1:
         return Mark("F" if is_flagged else "*", None, colours)
-    return Mark("F" if is_flagged else "", min(max(round(100 * risk), 1), 99), colours)
+    return Mark("F" if is_flagged else "", whole_percent(risk), colours)

@@ -1,7 +1,5 @@
 """A summary table as the picture that fits it."""
 
-import sys
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +8,7 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from mstools.errors import InputError
-from mstools.files import atomic_write
+from mstools.files import open_output
 from mstools.rules import PRESETS
 from mstools.views.plot_bars import strategy_bars
 from mstools.views.plot_curves import density_curves, size_curves
@@ -50,7 +48,7 @@ def save_plot(
         raise InputError(f"cannot write {path}: a plot is a .png, .svg or .pdf file")
     with rc_context(_STYLE):
         figure = draw(table, kind, published)
-        with nullcontext(sys.stdout.buffer) if path == "-" else atomic_write(path, True) as file:
+        with open_output(path, force=True) as file:
             figure.savefig(file, format=format, metadata=_METADATA[format])
 
 

@@ -84,7 +84,7 @@ def test_a_huge_opening_is_one_click(seat, match_on):
     ("board", "mine", "verdict"),
     [
         (PATTERN, (0, 1), "A safe move existed: (0, 2)."),
-        (FIFTY_FIFTY, (0, 0), "No safe move existed. That cell had a 50% chance of a mine; none"),
+        (FIFTY_FIFTY, (0, 0), "No safe move existed. That cell's chance of a mine was 50%; none"),
     ],
 )
 def test_a_loss_says_whether_a_safe_move_existed(seat, match_on, board, mine, verdict):
@@ -116,7 +116,7 @@ def test_a_hint_finds_a_wrong_flag_only_where_the_position_proves_it(seat, match
     play("open", (2, 0))
     play("move", "flag", (0, 1))
     assert "you have to guess" in play("hint").remark
-    assert "50% chance of a mine" in play("hint").remark
+    assert "its chance of a mine is 50%" in play("hint").remark
     assert list(play("hint").note.marks.values()) == ["guess"]
 
 

@@ -94,6 +94,27 @@ def test_unreadable_files_are_named_and_the_others_reviewed(run, tmp_path):
     assert all(name in error for name, error in zip(names, errors, strict=True))
 
 
+def test_a_damaged_replay_leaves_the_current_folder_alone(run, tmp_path):
+    (tmp_path / "crash.log").write_text("mine")
+    (tmp_path / "empty.avf").touch()
+    assert run("review", "empty.avf").exit_code == 2
+    assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {
+        "crash.log": "mine",
+        "empty.avf": "",
+    }
+
+
+def test_a_replay_on_standard_input(run, tmp_path):
+    file = record(tmp_path / "a.evf", NEEDLESS_LOSS)
+    piped = json.loads(run("review", "-", "--json", input=file.read_bytes()).stdout)
+    assert piped == json.loads(run("review", file, "--json").stdout) | {"file": "-"}
+    assert "Error: standard input: cannot read it" in run("review", "-", input="words").stderr
+
+
+def test_other_commands_send_a_replay_here(run, tmp_path):
+    assert "mstools review" in run("check", record(tmp_path / "a.evf", WON)).stderr
+
+
 def test_a_name_stays_text_and_out_of_exports(run, tmp_path):
     name = "Eve\x1b[2J\nResult won\u202e"
     file = record(tmp_path / "a.evf", NEEDLESS_LOSS, player=name)

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING
 
 import click
 
+from mstools.cli.format_options import reading_options
 from mstools.cli.options import RuleOptions, rule_options, seed_option
 from mstools.errors import InputError
+from mstools.formats.names import Reading
 
 if TYPE_CHECKING:
     from mstools.play.match import Match
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 @click.option("--web", is_flag=True, help="Play in the browser.")
 @click.option("--port", type=click.IntRange(0, 65535), help="For --web.  [default: a free one]")
 @click.option("--no-browser", is_flag=True, help="For --web: only print the address.")
+@reading_options
 def play(
     path: str | None,
     chosen: RuleOptions,
@@ -36,6 +39,7 @@ def play(
     web: bool,
     port: int | None,
     no_browser: bool,
+    reading: Reading,
 ) -> None:
     """Play Minesweeper: full screen, line by line, or in the browser.
 
@@ -55,7 +59,7 @@ def play(
 
         click.echo(score_table())
         return
-    match = _first_match(path, chosen, seed, game, no_guess, resume)
+    match = _first_match(path, chosen, seed, game, no_guess, resume, reading)
     if web:
         from mstools.play.web.server import serve
 
@@ -77,6 +81,7 @@ def _first_match(
     game: int | None,
     no_guess: bool,
     resume: bool,
+    reading: Reading,
 ) -> "Match":
     from mstools.play import saves
     from mstools.play.match import Match
@@ -93,7 +98,7 @@ def _first_match(
         return saves.load(None if path is None else Path(path))
     if path is not None:
         refuse("a board from a file")
-        return Match(Setup.from_file(path, game or 0, chosen.start))
+        return Match(Setup.from_file(path, game or 0, chosen.start, **reading))
     if game is not None and seed is None:
         raise InputError("--game needs the --seed of its run")
     rules = chosen.rules("beginner", usual_first_click(no_guess))

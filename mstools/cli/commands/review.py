@@ -1,6 +1,5 @@
 """`mstools review`: a played game, move by move."""
 
-import io
 import sys
 
 import click
@@ -31,8 +30,9 @@ def review(
 ) -> None:
     """Measure played games, and find each guess in them.
 
-    REPLAY is an .avf, .evf, .mvf or .rmv file, or a folder of them. A file that cannot be read
-    is reported, the others are reviewed, and the exit status is 2. Exports carry no names.
+    REPLAY is an .avf, .evf, .mvf or .rmv file, a folder of them, or - for standard input. A
+    file that cannot be read is reported, the others are reviewed, and the exit status is 2.
+    Exports carry no names.
 
     \b
     Examples:
@@ -52,8 +52,6 @@ def review(
     elif guess is not None:
         reviews.export_position(guess, out, format, force)
     else:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")  # a name may be in any script
         for report in reviews.reports(as_json):
             click.echo(report)
     if reviews.failures:

@@ -50,7 +50,8 @@ def sweep(
     if dry_run:
         click.echo(forecast_text(forecast(experiment), jobs))
         return
-    out = f"results/{Path(config).stem}.csv" if out is None else out
+    if out is None:
+        out = f"results/{'sweep' if config == '-' else Path(config).stem}.csv"
     Recording(experiment, out, once=True).play(jobs, scheduler, restart)
     written = "" if out == "-" else f"\nAdded to {out}"
     click.echo(sweep_text(experiment.table()) + written, err=out == "-")

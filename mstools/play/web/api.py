@@ -101,7 +101,7 @@ def _obey(table: Table, fields: dict[str, Any]) -> None:
 def _check_fits(rows: int, cols: int) -> None:
     rows, cols = checked_size(rows, cols)
     if rows * cols > MAX_CELLS:
-        raise InputError(f"a {rows}x{cols} board is too large: the page holds {MAX_CELLS:,} cells")
+        raise InputError(f"{rows}x{cols} is too large: the page holds {MAX_CELLS:,} cells")
 
 
 def _state(table: Table) -> dict[str, object]:
