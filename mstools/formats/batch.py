@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import numpy.typing as npt
 
-from mstools.model.board import Board
+from mstools.model.board import Board, checked_board
 from mstools.rules import Cell
 
 
@@ -18,7 +18,9 @@ class Batch(NamedTuple):
 
     @staticmethod
     def of(boards: "Board | Batch") -> "Batch":
-        return boards if isinstance(boards, Batch) else Batch(boards.mined[None], boards.start)
+        if isinstance(boards, Batch):
+            return boards
+        return Batch(checked_board(boards).mined[None], boards.start)
 
     def boards(self) -> Iterator[Board]:
         return (Board(mined, self.start) for mined in self.mined)

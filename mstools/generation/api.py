@@ -1,5 +1,6 @@
 """Boards for Python programs."""
 
+from mstools.errors import InputError
 from mstools.generation.filters import Filters
 from mstools.generation.search import Search
 from mstools.model.board import Board
@@ -30,6 +31,8 @@ def generate(
 
     Raises `MstoolsError` if `effort` layouts were tried in vain; by default, a few seconds' worth.
     """
+    if not isinstance(rules, Rules):
+        raise InputError(f"expected Rules, such as Rules.preset('expert'), not {rules!r}")
     filters = Filters(
         no_guess=no_guess,
         use_total=use_total,

@@ -12,7 +12,7 @@ from mstools.errors import InputError
 from mstools.generation.filters import GRADES
 from mstools.generation.solving import solve
 from mstools.jit import kernel
-from mstools.model.board import Board
+from mstools.model.board import Board, checked_board
 from mstools.model.position import Position, cells_where
 from mstools.records import scratch
 from mstools.rules import Cell
@@ -47,6 +47,7 @@ def check(board: Board, start: Cell | None = None) -> Verdict:
 
     Raises `InputError` if the start is off the board or holds a mine.
     """
+    checked_board(board)
     if start is not None:
         board = Board(board.mined, start)
     return _from_best_opening(board) if board.start is None else _from_start(board, board.start)

@@ -18,10 +18,13 @@ class Board:
 
     def __init__(self, mined: npt.ArrayLike, start: Cell | None = None) -> None:
         try:
-            self.mined = np.array(mined, dtype=np.bool_, order="C")
-            rows, cols = self.mined.shape
+            given = np.asarray(mined)
+            rows, cols = given.shape
         except ValueError:
             raise InputError("a board must be a grid of rows of equal length") from None
+        if given.dtype != np.bool_ and not ((given == 0) | (given == 1)).all():
+            raise InputError("a cell must be true or false; Board.from_text reads other marks")
+        self.mined = given.astype(np.bool_, order="C")
         self.mined.flags.writeable = False
         self.rows, self.cols = checked_size(rows, cols)
         self.mines = int(np.count_nonzero(self.mined))
@@ -72,3 +75,9 @@ class Board:
 
     def __repr__(self) -> str:
         return f"Board.from_text({self.to_text()!r})"
+
+
+def checked_board(board: object) -> Board:
+    if not isinstance(board, Board):
+        raise InputError(f"expected a Board, as from mstools.generate, not {type(board).__name__}")
+    return board

@@ -8,7 +8,7 @@ from mstools.engine.grid import NO_CELL, cell_at, interior
 from mstools.engine.kernels import CHORD, CLICK, FLAG, make_move, start_game
 from mstools.engine.minefield import Minefield
 from mstools.engine.view import HIDDEN, View, is_lost, is_won
-from mstools.model.board import Board
+from mstools.model.board import Board, checked_board
 from mstools.model.position import Position
 from mstools.records import allocate
 from mstools.rules import Cell, checked_cell
@@ -30,7 +30,7 @@ class Game:
     """
 
     def __init__(self, board: Board) -> None:
-        self.board = board
+        self.board = checked_board(board)
         self._field, self._view = allocate(Minefield), allocate(View)
         start_game(self._field, self._view, board.mined)
         self._shown = interior(self._view.grid, self._view.shown)
