@@ -57,6 +57,7 @@ class Table:
         self.paused = self.solving = self.wants_odds = self._needs_verdict = False
         self._waiting = ""  # what the player is waiting for
         self._hint_step = 0
+        self._early_click: Cell | None = None  # the first, until the mines have been laid for it
 
     def start(self, match: Match | None = None) -> None:
         """Begin the table's game, or another."""
@@ -107,7 +108,8 @@ class Table:
         elif match.game is None and match.first_click is not None:
             return  # the board is on its way, and nobody should click on it unseen
         elif match.game is None and kind == "click" and match.faces[move.cell] == Face.HIDDEN:
-            self._then(partial(self._open_first, move.cell))
+            self._early_click = move.cell
+            self._then()
         elif match.status == "playing":
             self._play(move)
             self._then()
@@ -118,7 +120,7 @@ class Table:
         self.move("chord" if is_open else "click", cell)
 
     def undo(self) -> None:
-        self.paused = False
+        self.paused, self._early_click = False, None
         if self.match.undo():
             self._moved()
         else:
@@ -214,6 +216,7 @@ class Table:
 
     async def _open_first(self, cell: Cell) -> None:
         await self._deal(cell)
+        self._early_click = None
         self._play(Move("click", cell))
 
     async def _hint(self) -> None:
@@ -271,12 +274,15 @@ class Table:
         try:
             if self.match.game is None and self.match.first_click is not None:
                 await self._deal(self.match.first_click)
-            if job is not None:
+            elif self._early_click is not None:
+                await self._open_first(self._early_click)
+            if job is not None and self.match.status == "playing":
                 await job()
                 self._on_change()
             await self._give_verdict()
             await self._refresh_odds()
         except MstoolsError as error:
+            self._early_click = None
             self.apologize(error)
         self._waiting, self.solving = "", False
         self._on_change()

@@ -243,3 +243,18 @@ def test_the_moves_kept_rebuild_the_match_and_mines_show_only_after_a_loss(moves
     assert np.array_equal(twin.faces, match.faces)
     shown = np.isin(match.faces, [Face.MINE, Face.FLAGGED_MINE, Face.EXPLODED])
     assert np.array_equal(shown, board.mined & (match.status == "lost"))
+
+
+@pytest.mark.parametrize("mines", [10, 0])
+@pytest.mark.parametrize("key", ["hint", "toggle_odds", "pause", "step"])
+def test_a_key_pressed_while_the_mines_are_laid_keeps_the_first_click(key, mines):
+    async def hurry():
+        table = Table(Match(Setup(Rules(9, 9, mines), seed=1)))
+        table.start()
+        table.move("click", (4, 5))
+        getattr(table, key)()
+        await table.settled()
+        return table.match
+
+    match = asyncio.run(hurry())
+    assert match.moves[0].cell == (4, 5)
