@@ -54,8 +54,8 @@ class Rules:
         room = rows * cols - self.protected_cells
         if self.mines > room:
             raise InputError(
-                f"{self.mines:,} mines do not fit: a {rows}x{cols} board with a {first_click!r} "
-                f"first click at {self.start} holds at most {room:,}"
+                f"{self.mines:,} mines do not fit: with the first-click rule {first_click!r} at "
+                f"{self.start}, the {rows}x{cols} board holds at most {room:,}"
             )
 
     @classmethod
@@ -104,7 +104,7 @@ def checked_size(rows: int, cols: int) -> tuple[int, int]:
     rows, cols = checked_number("rows", rows, least=1), checked_number("cols", cols, least=1)
     if rows * cols > MAX_CELLS:
         raise InputError(
-            f"a {rows}x{cols} board has {rows * cols:,} cells: the limit is {MAX_CELLS:,}"
+            f"the {rows}x{cols} board has {rows * cols:,} cells: the limit is {MAX_CELLS:,}"
         )
     return rows, cols
 

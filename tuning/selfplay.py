@@ -39,9 +39,8 @@ _OPENINGS_KEPT = 4  # one in: the first few positions come up again and again
 _UNSCORED_WORTH = 0.6
 _MAX_GUESSES = 4096
 _TRACE = 0.7
-_BOTH = Settings(endgame_layouts=200, opening_cells=0)
-_CHOOSING_RIVALS = _BOTH._replace(reach=0.94, margin=0.88, outside_margin=0.93)
-_PLAYING_OUT = _BOTH._replace(reach=0.98, margin=0.92, outside_margin=0.96)
+_CHOOSING_RIVALS = Settings(endgame_layouts=200, reach=0.94, margin=0.88, outside_margin=0.93)
+_PLAYING_OUT = Settings(endgame_layouts=200, reach=0.98, margin=0.92, outside_margin=0.96)
 
 
 class Row(Record):

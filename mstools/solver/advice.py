@@ -8,15 +8,17 @@ import numpy.typing as npt
 from mstools.engine.grid import cell_at, index_of
 from mstools.engine.random import FOR_GUESSES, start_stream
 from mstools.engine.view import HIDDEN, View
-from mstools.jit import kernel
+from mstools.jit import helper, kernel
 from mstools.model.position import Position, cells_where
 from mstools.records import Record, layout, scratch
-from mstools.rules import Cell, default_start
+from mstools.rules import Cell, Rules
 from mstools.solver.endgame import GAVE_UP, wins_after
 from mstools.solver.guessing import UNSOLVED, Solver, choose_guess, solve_endgame
+from mstools.solver.lookahead import score_candidate
 from mstools.solver.outcomes import try_click
 from mstools.solver.probe import can_probe
-from mstools.solver.stages import STAGES
+from mstools.solver.safest import TOLERANCE
+from mstools.solver.stages import FIFTY_FIFTY, FOLLOW_UP, STAGES
 from mstools.solver.strategies import Settings, Strategy
 from mstools.solver.survey import believed_cells, prove_all, risks_of
 
@@ -64,7 +66,7 @@ def advise(position: Position, strategy: Strategy, first_click: str, trust_flags
     if not playable.any():
         return Advice([], "finished", 1.0)
     if hidden.all() and not (trust_flags and position.flags):
-        start = default_start(position.rows, position.cols, first_click)
+        start = Rules(position.rows, position.cols, position.mines, first_click).start
         risk = float(risks[start]) if first_click == "any" else 0.0
         return Advice([Move(start, risk)], "opening", None)
 
@@ -113,11 +115,9 @@ def _rate(
     if logic.facts.safe.length:
         return cell_at(grid, solve_endgame(solver, settings)), logic.stage, solver.win_chance
     start_stream(solver.stream, 0, 0, FOR_GUESSES)
-    ahead.candidates.count = 0
     chosen = choose_guess(solver, settings)
-    for index in range(ahead.candidates.count):
-        candidate = ahead.candidates.entries[index]
-        ratings[cell_at(grid, candidate.cell)].score = max(candidate.score, 0.0)
+    if logic.stage in (FIFTY_FIFTY, FOLLOW_UP):
+        _rate_candidates(solver, settings, chosen, ratings)
     solver.endgame.budget = settings.endgame_nodes
     for index in range(len(shortlist)):
         row, col = shortlist[index, 0], shortlist[index, 1]
@@ -127,3 +127,22 @@ def _rate(
             wins = wins_after(solver.endgame, cell)
             rating.win_chance = 0 if wins == GAVE_UP else wins / solver.endgame.levels[1].layouts
     return cell_at(grid, chosen), logic.stage, solver.win_chance
+
+
+@helper
+def _rate_candidates(
+    solver: Solver, settings: Settings, chosen: int, ratings: npt.NDArray[np.void]
+) -> None:
+    """Score those that the strategy passed over too, for a person to compare.
+
+    The network was not trained on such guesses, so a score above the best is not believed.
+    """
+    candidates, grid, best = solver.ahead.candidates, solver.logic.facts.grid, 0.0
+    for index in range(candidates.count):
+        if candidates.entries[index].cell == chosen:
+            best = candidates.entries[index].score
+    for index in range(candidates.count):
+        candidate = candidates.entries[index]
+        score_candidate(solver.ahead, solver.logic, settings, candidate, 0.0)
+        if candidate.score < best + TOLERANCE:
+            ratings[cell_at(grid, candidate.cell)].score = candidate.score

@@ -44,7 +44,7 @@ class Level(Record):
     layouts: int
     word_count: int
     move_count: int
-    moves: Array[int] = array(np.int64, MAX_MOVES)  # the live ones, with their mines above them
+    moves: Array[int] = array(np.int64, MAX_MOVES)  # live ones, as mined * MAX_MOVES + move
     words: Array[Word] = array(Word, _MAX_WORDS)
 
 
@@ -171,7 +171,7 @@ def _wins(endgame: Endgame, depth: int, floor: int) -> int:
     choices = _list_moves(endgame, level, endgame.levels[depth - 1])
     best = 1 if choices == 0 else 0
     for choice in range(choices):
-        mined, move = divmod(level.moves[choice], 256)
+        mined, move = divmod(level.moves[choice], MAX_MOVES)
         hope = level.layouts - mined
         if hope <= max(best, floor) or endgame.budget < 0:
             best = max(best, hope)
@@ -210,11 +210,11 @@ def _list_moves(endgame: Endgame, level: Level, parent: Level) -> int:
     """
     count = 0
     for index in range(parent.move_count):
-        move = parent.moves[index] & 255
+        move = parent.moves[index] % MAX_MOVES
         mined = _mined_if_live(endgame, level, move)
         if mined < 0:
             continue
-        entry, place = mined * 256 + move, count
+        entry, place = mined * MAX_MOVES + move, count
         while place and level.moves[place - 1] > entry:
             level.moves[place] = level.moves[place - 1]
             place -= 1
@@ -247,9 +247,9 @@ def _mined_if_live(endgame: Endgame, level: Level, move: int) -> int:
 @helper
 def _is_dominated(endgame: Endgame, level: Level, choice: int) -> bool:
     """A move is no better than an earlier one that is safe whenever it is."""
-    move = level.moves[choice] & 255
+    move = level.moves[choice] % MAX_MOVES
     for earlier in range(choice):
-        rival, riskier = level.moves[earlier] & 255, 0
+        rival, riskier = level.moves[earlier] % MAX_MOVES, 0
         for index in range(level.word_count):
             row, bits = level.words[index].row, level.words[index].bits
             riskier |= (

@@ -77,8 +77,8 @@ def clear_graph(graph: Graph) -> None:
 def build_paths(graph: Graph, frontier: Frontier, facts: Facts, component: Component) -> None:
     """Add a component's graph and its `before` counts, or mark it tangled."""
     root, first_edge = graph.node_count, graph.edge_count
-    edge_limit = min(first_edge + MAX_COMPONENT_EDGES, MAX_EDGES - root + first_edge - 1)
-    edge_limit = min(edge_limit, MAX_EDGES)
+    # An edge adds one node at most, so this leaves room for both.
+    edge_limit = first_edge + min(MAX_COMPONENT_EDGES, MAX_EDGES - max(root, first_edge) - 2)
     graph.key[root], graph.before[root] = 0, 1.0
     graph.node_count += 1
     graph.free_bits = _CLUE_BITS

@@ -106,24 +106,16 @@ def score_candidate(
     _weigh_outcomes(ahead, logic, settings, candidate)
     if candidate.two_clicks <= bar:
         return
-    is_learned = settings.learned and logic.facts.seen > settings.opening_cells
-    if is_learned:
+    if settings.learned:
         network.noted = ahead.position_features
         describe_click(network, probe, logic, ahead.candidates, candidate, ahead.terrain)
-        describe_outcomes(
-            network,
-            probe,
-            logic,
-            candidate,
-            ahead.outcomes,
-            ahead.outcome_count,
-            ahead.terrain.doubt,
-        )
+        outcomes, doubt = ahead.outcomes, ahead.terrain.doubt
+        describe_outcomes(network, probe, logic, candidate, outcomes, ahead.outcome_count, doubt)
         evaluate(network)
     for index in range(ahead.outcome_count):
         outcome = ahead.outcomes[index]
         scale = 1 + _PROGRESS * (outcome.safe_cells > 0)
-        if is_learned:
+        if settings.learned:
             scale = math.exp(network.output.lane[outcome.count])
         candidate.score += ahead.weights.lane[outcome.count] * scale
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from mstools.errors import InputError, unknown_name
-from mstools.rules import MAX_CELLS
 
 MAX_LAYOUTS = 1 << 16
 
@@ -27,7 +26,6 @@ class Settings(NamedTuple):
     influence: float = 0.9
     blend: float = 0.2
     learned: bool = True
-    opening_cells: int = 1
     reach: float = 0.95
     margin: float = 0.9
     outside_margin: float = 0.95
@@ -44,12 +42,7 @@ STRATEGIES = {
 DEFAULT_STRATEGY = "lookahead"
 
 # The upper limit of a number is 1 unless it is here.
-_LARGEST = {
-    "endgame_layouts": MAX_LAYOUTS,
-    "endgame_nodes": 10**12,
-    "opening_cells": MAX_CELLS,
-    "influence": 2,
-}
+_LARGEST = {"endgame_layouts": MAX_LAYOUTS, "endgame_nodes": 10**12, "influence": 2}
 _TRUTH = {"true": True, "on": True, "1": True, "false": False, "off": False, "0": False}
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 
-from mstools import Game, Position, Rules, analyze, generate
+from mstools import Game, InputError, Position, Rules, analyze, generate
 from mstools.records import scratch
 from mstools.solver.guessing import Solver
 from mstools.solver.network import FEATURES
@@ -97,3 +97,10 @@ def test_a_turned_position_gets_the_same_score():
             assert analyze(turned).moves[0].score == pytest.approx(analyze(position).moves[0].score)
             compared += 1
     assert compared > 10
+
+
+def test_a_first_click_rule_that_no_board_can_follow_is_refused():
+    untouched = Position.from_text("2 2 3\n..\n..")
+    assert analyze(untouched).best_move == (0, 0)
+    with pytest.raises(InputError, match="holds at most 0"):
+        _ = analyze(untouched, first_click="zero").best_move
