@@ -1,7 +1,7 @@
 """The rules of a game, and the checks on sizes, cells and seeds that everything shares."""
 
 import operator
-import secrets
+import os
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -125,4 +125,4 @@ def checked_cell(cell: Any, rows: int, cols: int, name: str = "cell") -> Cell:
 
 def seed_or_random(seed: int | None) -> int:
     """The given seed, checked, or a fresh one that is short enough to type."""
-    return secrets.randbelow(10**9) if seed is None else checked_number("seed", seed)
+    return int.from_bytes(os.urandom(8)) % 10**9 if seed is None else checked_number("seed", seed)

@@ -42,12 +42,6 @@ def read_boards(path: StrPath, **reading: Unpack[Reading]) -> Iterator[Board]:
             yield from contents.boards()
 
 
-def read_board(path: StrPath, **reading: Unpack[Reading]) -> Board:
-    """The board of a file that holds just one."""
-    with _opened(os.fspath(path), reading) as contents:
-        return contents.only_board()
-
-
 def read_position(path: StrPath, mines: int | None = None, **reading: Unpack[Reading]) -> Position:
     """The position in a file; `mines` gives or overrides the total. Raises `InputError`."""
     with _opened(os.fspath(path), reading) as contents:

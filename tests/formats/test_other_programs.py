@@ -7,7 +7,6 @@ import pytest
 from mstools import Board, InputError, Position, read_boards, read_position
 from mstools.formats.link import board_to_link
 from mstools.formats.mbf import board_to_mbf
-from mstools.formats.reading import read_board
 from mstools.formats.tatham import board_to_id
 
 MINED = [[0, 1, 0, 0], [0, 0, 0, 1]]
@@ -26,7 +25,7 @@ def test_real_boards_have_their_known_measures(shared_data):
     ]
     assert len(known) >= 7
     for row in known:
-        board = read_board(folder / row["file"])
+        (board,) = read_boards(folder / row["file"])
         found = board.cols, board.rows, board.mines, board.bbbv, board.openings
         assert found == tuple(int(row[k]) for k in ("width", "height", "mines", "3bv", "openings"))
         if row["file"].endswith(".mbf"):

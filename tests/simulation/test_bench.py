@@ -22,4 +22,4 @@ def test_the_command_prints_speed_stages_and_signature(run):
     table = {label.strip(): value for label, _, value in (line.rpartition(" ") for line in lines)}
     assert table["signature"] == SIGNATURES["safest"]
     assert float(table["games per CPU-second"].replace(",", "")) > 0
-    assert table["endgame"] == "-"
+    assert table["random"] == "-"
