@@ -1,5 +1,6 @@
 """What a strategy would play in a position, and why."""
 
+from functools import partial
 from typing import Literal, NamedTuple, cast
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy.typing as npt
 from mstools.engine.grid import cell_at, index_of
 from mstools.engine.random import FOR_GUESSES, start_stream
 from mstools.engine.view import HIDDEN, View
+from mstools.errors import InputError
 from mstools.jit import helper, kernel
 from mstools.model.position import Position, cells_where
 from mstools.records import Record, layout, scratch
@@ -66,7 +68,7 @@ def advise(position: Position, strategy: Strategy, first_click: str, trust_flags
     if not playable.any():
         return Advice([], "finished", 1.0)
     if hidden.all() and not (trust_flags and position.flags):
-        start = Rules(position.rows, position.cols, position.mines, first_click).start
+        start = _best_start(position, first_click)
         risk = float(risks[start]) if first_click == "any" else 0.0
         return Advice([Move(start, risk)], "opening", None)
 
@@ -92,6 +94,14 @@ def advise(position: Position, strategy: Strategy, first_click: str, trust_flags
     others = {(row, col) for row, col in shortlist.tolist()} | {*cells_where(ratings["score"] > 0)}
     ranked = sorted(map(move, others - {chosen}), key=_from_better_to_worse)
     return Advice([move(chosen), *ranked], cast(Reason, STAGES[stage]), win_probability)
+
+
+def _best_start(position: Position, first_click: str) -> Cell:
+    rules = partial(Rules, position.rows, position.cols, position.mines, first_click)
+    try:
+        return rules().start
+    except InputError:  # a zero in the corner leaves the most room for mines
+        return rules((0, 0)).start
 
 
 def _from_better_to_worse(move: Move) -> tuple[object, ...]:

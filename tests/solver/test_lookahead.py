@@ -99,6 +99,11 @@ def test_a_turned_position_gets_the_same_score():
     assert compared > 10
 
 
+def test_a_promised_zero_moves_to_the_corner_where_the_mines_need_the_room():
+    untouched = Position.from_text("3 3 5\n...\n...\n...")
+    assert analyze(untouched, first_click="zero").best_move == (0, 0)
+
+
 def test_a_first_click_rule_that_no_board_can_follow_is_refused():
     untouched = Position.from_text("2 2 3\n..\n..")
     assert analyze(untouched).best_move == (0, 0)
