@@ -17,15 +17,16 @@ from mstools.engine.minefield import MINED, Minefield
 from mstools.engine.moves import click, cover
 from mstools.engine.placement import Deal, deal_game
 from mstools.engine.random import FOR_GUESSES, draw_below, mix, start_stream
-from mstools.engine.view import HIDDEN, View, is_won
+from mstools.engine.view import HIDDEN, View
+from mstools.generation.solving import play_on
 from mstools.jit import helper, kernel
 from mstools.records import Array, Record, array
 from mstools.solver.bits import count_bits
 from mstools.solver.candidates import Candidate
-from mstools.solver.facts import MINE, forget, learn, neighbours, pop
+from mstools.solver.facts import MINE, forget, neighbours
 from mstools.solver.guessing import UNSOLVED, Solver, choose_guess
 from mstools.solver.lanes import LANES
-from mstools.solver.logic import MINE_TOTAL, STALLED, prove, risk
+from mstools.solver.logic import MINE_TOTAL, STALLED, risk
 from mstools.solver.lookahead import score_candidate
 from mstools.solver.network import FEATURES
 from mstools.solver.safest import TOLERANCE
@@ -106,16 +107,9 @@ def collect(
 @helper
 def _open_and_deduce(field: Minefield, view: View, solver: Solver, cell: int) -> bool:
     """Open a free cell and all that follows from it. Says whether a guess is needed then."""
-    facts = solver.logic.facts
     click(field, view, cell)
-    forget(facts, view)
-    while not is_won(view):
-        learn(facts, view)
-        if prove(solver.logic, MINE_TOTAL) >= STALLED:
-            return True
-        while facts.safe.length:
-            click(field, view, pop(facts.safe))
-    return False
+    forget(solver.logic.facts, view)
+    return play_on(field, view, solver.logic, MINE_TOTAL) == STALLED
 
 
 @helper
