@@ -22,7 +22,7 @@ from mstools.solver.probe import can_probe
 from mstools.solver.safest import TOLERANCE
 from mstools.solver.stages import FIFTY_FIFTY, FOLLOW_UP, STAGES
 from mstools.solver.strategies import Settings, Strategy
-from mstools.solver.survey import believed_cells, prove_all, risks_of
+from mstools.solver.survey import believed_cells, prove_all
 
 Reason = Literal[
     "finished",  # every hidden cell is a mine: there is no move
@@ -61,9 +61,15 @@ class _Rating(Record):
     dead: bool
 
 
-def advise(position: Position, strategy: Strategy, first_click: str, trust_flags: bool) -> Advice:
-    """Raises `ImpossiblePositionError` if no layout fits."""
-    risks, hidden = risks_of(position, trust_flags).grid, position.cells >= HIDDEN
+def advise(
+    position: Position,
+    risks: npt.NDArray[np.float64],
+    strategy: Strategy,
+    first_click: str,
+    trust_flags: bool,
+) -> Advice:
+    """For a possible position, whose `risks` were found with the same `trust_flags`."""
+    hidden = position.cells >= HIDDEN
     playable = hidden & (risks < 1)
     if not playable.any():
         return Advice([], "finished", 1.0)

@@ -41,10 +41,10 @@ class Analysis:
             raise clash_in(position) from None
         self._proved: dict[Cell, tuple[int, Proof]] = {}  # with each proof's place in the order
 
-    @property
+    @cached_property
     def probabilities(self) -> npt.NDArray[np.float64]:
         """Each cell's chance of a mine: 0 for an opened cell."""
-        return self._risks.grid
+        return self._risks.grid.copy()  # a caller who writes to it must not sway the move
 
     @property
     def exact(self) -> bool:
@@ -128,7 +128,9 @@ class Analysis:
 
     @cached_property
     def _advice(self) -> Advice:
-        return advise(self.position, self._strategy, self.first_click, self.trust_flags)
+        return advise(
+            self.position, self._risks.grid, self._strategy, self.first_click, self.trust_flags
+        )
 
     def to_dict(self, why: Cell | None = None) -> dict[str, object]:
         """The fields as plain data, ready for JSON; with `why`, that cell's proof as well."""
