@@ -10,6 +10,7 @@ that is never touched is never used.
 """
 
 import mmap
+import os
 import threading
 from functools import cache
 from typing import Any, Protocol, TypeVar, cast
@@ -21,6 +22,8 @@ T = TypeVar("T")
 R = TypeVar("R", bound="Record")
 
 _SCALARS = {int: np.int64, float: np.float64, bool: np.bool_}
+# A fork must not share records. Windows has no fork, and would count a copy's size twice.
+_PRIVATE = mmap.ACCESS_WRITE if os.name == "nt" else mmap.ACCESS_COPY
 
 
 class Record:
@@ -54,11 +57,21 @@ def layout(record: type) -> np.dtype[np.void]:
     return np.dtype(fields, align=True)
 
 
+def reserve(size: int) -> mmap.mmap:
+    """Anonymous memory, whose pages cost nothing until they are written.
+
+    Windows and `ulimit -v` count it in full all the same. Raises `MemoryError` if they refuse.
+    """
+    try:
+        return mmap.mmap(-1, size, access=_PRIVATE)
+    except OSError as error:
+        raise MemoryError(f"cannot reserve {size / 1e6:,.0f} MB of address space") from error
+
+
 def allocate(record: type[R]) -> R:
-    """A record in anonymous memory, whose pages cost nothing until they are written."""
+    """A new record, zeroed and prepared."""
     dtype = layout(cast(type, record))
-    memory = mmap.mmap(-1, dtype.itemsize, access=mmap.ACCESS_COPY)
-    allocated = np.frombuffer(memory, dtype).view(np.recarray)[0]
+    allocated = np.frombuffer(reserve(dtype.itemsize), dtype).view(np.recarray)[0]
     record.prepare(allocated)
     return cast(R, allocated)
 
@@ -68,7 +81,7 @@ _local = threading.local()
 
 def scratch(record: type[R]) -> R:
     """This thread's own reusable record. Hold it only across calls that cannot ask for it too."""
-    held = vars(_local)
-    if record.__qualname__ not in held:
-        held[record.__qualname__] = allocate(record)
-    return cast(R, held[record.__qualname__])
+    held = vars(_local).setdefault("records", {})
+    if record not in held:
+        held[record] = allocate(record)
+    return cast(R, held[record])

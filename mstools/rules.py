@@ -3,6 +3,7 @@
 import operator
 import os
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any, Self
 
 from mstools.errors import InputError, unknown_name
@@ -90,9 +91,9 @@ def default_start(rows: int, cols: int, first_click: str) -> Cell:
 
 def checked_number(name: str, value: Any, least: int = 0, most: int = MAX_INT64) -> int:
     """`value` as an int, if it is a whole number from `least` to `most`."""
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
+    if isinstance(value, bool) or not isinstance(value, Integral):
         raise InputError(f"{name} must be a whole number, not {value!r}")
-    number = operator.index(value)
+    number = int(value)
     if number < least:
         raise InputError(f"{name} must be at least {least:,}, not {number:,}")
     if number > most:

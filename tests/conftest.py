@@ -1,9 +1,11 @@
+import shutil
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
+import mstools
 from mstools.cli.main import cli
 
 # No deadline, since the first example of a test may wait for the compiler.
@@ -20,12 +22,36 @@ def shared_data():
     return folder
 
 
+@pytest.fixture(scope="session", autouse=True)
+def away_from_the_users_folders(tmp_path_factory):
+    """No test or wider fixture may touch the user's own scores, saves or checkpoints."""
+    with pytest.MonkeyPatch.context() as patch:
+        for variable in "MSTOOLS_DATA_DIR", "MSTOOLS_STATE_DIR":
+            patch.setenv(variable, str(tmp_path_factory.mktemp("session")))
+        yield
+
+
 @pytest.fixture(autouse=True)
 def state_folder(tmp_path_factory, monkeypatch):
-    """No test reads or leaves a checkpoint in the user's own folder."""
+    """The test's own folder of checkpoints."""
     folder = tmp_path_factory.mktemp("state")
     monkeypatch.setenv("MSTOOLS_STATE_DIR", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path_factory, monkeypatch):
+    """The test's own folder of scores and saves, which does not exist yet."""
+    folder = tmp_path_factory.mktemp("user") / "data"
+    monkeypatch.setenv("MSTOOLS_DATA_DIR", str(folder))
+    return folder
+
+
+@pytest.fixture
+def package_copy(tmp_path):
+    """A copy of the package to edit, which a Python started in `tmp_path` imports."""
+    ignored = shutil.ignore_patterns("__pycache__")
+    return shutil.copytree(Path(mstools.__file__).parent, tmp_path / "mstools", ignore=ignored)
 
 
 @pytest.fixture

@@ -1,21 +1,16 @@
 """The cache of compiled kernels, tried on a copy of the package with its quickest kernel."""
 
 import os
-import shutil
 import subprocess
 import sys
-from pathlib import Path
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-import mstools
-
 
 @pytest.fixture
-def gen(tmp_path):
-    ignored = shutil.ignore_patterns("__pycache__")
-    shutil.copytree(Path(mstools.__file__).parent, tmp_path / "mstools", ignore=ignored)
-
+def gen(package_copy, tmp_path):
     def run(cache=tmp_path / "cache"):
         command = [sys.executable, "-B", "-m", "mstools", "gen", "--seed", "1"]
         environment = os.environ | {"MSTOOLS_CACHE_DIR": str(cache)}
@@ -26,17 +21,36 @@ def gen(tmp_path):
     return run
 
 
-def test_only_the_first_run_compiles_until_a_callee_changes(gen, tmp_path):
-    installed = set((tmp_path / "mstools").rglob("*"))
-    first, second = gen(), gen()
-    assert "Compiling" in first.stderr
-    assert "Compiling" not in second.stderr
-    assert second.stdout == first.stdout
-    assert set((tmp_path / "mstools").rglob("*")) == installed  # so it may be read-only
+def test_only_first_runs_compile_even_two_at_once_until_a_callee_changes(gen, package_copy):
+    installed = set(package_copy.rglob("*"))
+    with ThreadPoolExecutor(2) as pool:
+        first, rival = (run.result() for run in [pool.submit(gen), pool.submit(gen)])
+    later = gen()
+    assert "Compiling" in first.stderr + rival.stderr
+    assert "Compiling" not in later.stderr
+    assert first.stdout == rival.stdout == later.stdout
+    assert set(package_copy.rglob("*")) == installed  # so it may be read-only
 
-    callee = tmp_path / "mstools" / "engine" / "random.py"
+    callee = package_copy / "engine" / "random.py"
     callee.write_text(callee.read_text().replace("stream.drawn += 1", "stream.drawn += 2"))
     assert gen().stdout != first.stdout
+
+
+def test_a_damaged_kernel_is_compiled_again_and_an_unused_one_goes(gen, tmp_path):
+    first = gen()
+    (kept,) = (tmp_path / "cache" / "kernels").iterdir()
+    damaged = bytearray(kept.read_bytes())
+    damaged[2000] ^= 1  # in the machine code, which unpickling would not notice
+    kept.write_bytes(damaged)
+    unused = kept.with_stem("unused")
+    unused.touch()
+    os.utime(unused, (0, time.time() - 15 * 24 * 3600))
+
+    second = gen()
+    assert "Compiling" in second.stderr
+    assert second.stdout == first.stdout
+    assert kept.read_bytes() != damaged
+    assert not unused.exists()
 
 
 def test_it_runs_where_no_cache_can_be_written(gen, tmp_path):

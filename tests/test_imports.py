@@ -25,6 +25,7 @@ LAYERS = [
     "files",
     "records",
     "jit",
+    "cache",
     "linking",
     "rules",
     "errors",

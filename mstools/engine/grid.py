@@ -39,11 +39,6 @@ def resize(grid: Grid, rows: int, cols: int) -> None:
 
 
 @helper
-def opposite(direction: int) -> int:
-    return DIRECTIONS - 1 - direction
-
-
-@helper
 def is_near(grid: Grid, centre: int, cell: int) -> bool:
     """Whether a cell is the centre or its neighbour."""
     distance = abs(cell - centre)

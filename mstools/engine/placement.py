@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, Self
 
-from mstools.engine.grid import DIRECTIONS, index_of
+from mstools.engine.grid import index_of, is_near
 from mstools.engine.minefield import FREE, MINED, Minefield, clear_field, set_ground
 from mstools.engine.random import FOR_MINES, draw_below, start_stream
 from mstools.jit import helper
@@ -59,7 +59,5 @@ def deal_next(field: Minefield, deal: Deal) -> int:
 @helper
 def is_protected(field: Minefield, deal: Deal, start: int, cell: int) -> bool:
     if deal.first_click == ZERO:
-        for direction in range(DIRECTIONS):
-            if cell == start + field.grid.steps[direction]:
-                return True
-    return cell == start and deal.first_click in (SAFE, ZERO)
+        return is_near(field.grid, start, cell)
+    return cell == start and deal.first_click == SAFE

@@ -13,13 +13,6 @@ from mstools.play.setup import Setup
 from mstools.play.table import Table
 
 
-@pytest.fixture(autouse=True)
-def data_folder(tmp_path, monkeypatch):
-    """No test may touch the player's own scores."""
-    monkeypatch.setenv("MSTOOLS_DATA_DIR", str(tmp_path / "data"))
-    return tmp_path / "data"
-
-
 @pytest.fixture
 def match_on():
     """A match on a board given as rows with slashes between them."""
