@@ -1,41 +1,31 @@
 """All that a player can do and see, for any of the three views.
 
-A command returns at once. Whatever is slow goes on as the table's one task, which the next
-command cancels, so an answer can never arrive for a position that has gone.
+A command returns at once. Whatever is slow goes on as an `Errand`, which the next one cancels.
 """
 
 import asyncio
-import gc
-import logging
 import shlex
+import sys
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import numpy.typing as npt
 
 from mstools.errors import MstoolsError
-from mstools.generation.api import generate
-from mstools.model.game import Game
-from mstools.model.position import Position
 from mstools.play import coach, saves
-from mstools.play.background import DEALER, SOLVER, Lane
+from mstools.play.background import DEALER, SOLVER, load_engine
 from mstools.play.coach import Note, Odds
+from mstools.play.errand import Errand
 from mstools.play.match import Face, Kind, Match, Move
 from mstools.play.outcome import conclude
-from mstools.rules import Cell, Rules
+from mstools.rules import Cell
 
-T = TypeVar("T")
 Job = Callable[[], Awaitable[None]]
 
 _NO_ODDS = Odds({}, "")
-_UNNOTICED_SECONDS = 0.15  # a shorter wait is not worth a flicker
-_PATIENCE_SECONDS = 2.0
-
-log = logging.getLogger(__name__)
 
 
 class Table:
@@ -46,7 +36,7 @@ class Table:
     ) -> None:
         self._on_change = on_change
         self._pace = pace  # seconds between the solver's moves
-        self._task: asyncio.Task[None] | None = None
+        self._errand = Errand(on_change)
         self._clear(match)
 
     def _clear(self, match: Match) -> None:
@@ -55,7 +45,6 @@ class Table:
         self.note = Note()
         self.odds: Odds = _NO_ODDS
         self.paused = self.solving = self.wants_odds = self._needs_verdict = False
-        self._waiting = ""  # what the player is waiting for
         self._hint_step = 0
         self._early_click: Cell | None = None  # the first, until the mines have been laid for it
 
@@ -63,7 +52,7 @@ class Table:
         """Begin the table's game, or another."""
         if match is not None:
             self._clear(match)
-        DEALER.submit(_load_engine)
+        DEALER.submit(load_engine)
         self._then()
 
     @property
@@ -80,24 +69,20 @@ class Table:
     def remark(self) -> str:
         """What to say now, after any outcome."""
         legend = "" if self.outcome else self.odds.legend
-        return self._waiting or self.note.text or legend
+        return self._errand.excuse or self.note.text or legend
 
     @property
     def busy(self) -> bool:
-        return self._task is not None and not self._task.done()
+        return self._errand.busy
 
     async def settled(self, timeout: float | None = None) -> None:
         """Wait for the slow work to end."""
-        if self._task is not None:
-            await asyncio.wait([self._task], timeout=timeout)
-        if self._task is not None and self._task.done() and not self._task.cancelled():
-            self._task.result()  # a fault in the task must not pass unseen
+        await self._errand.settled(timeout)
 
     def stop(self) -> None:
         """Give up the slow work."""
-        if self._task is not None:
-            self._task.cancel()
-        self._waiting, self.solving = "", False
+        self._errand.stop()
+        self.solving = False
 
     def move(self, kind: Kind, cell: Cell) -> None:
         """Click, flag or chord. Raises `InputError` for a cell off the board."""
@@ -177,7 +162,8 @@ class Table:
     def save(self, path: Path | None = None) -> None:
         """Raises `InputError`."""
         saves.save(self.match, path)
-        argument = "--resume" if path is None else shlex.quote(str(path))
+        quote = '"{}"'.format if sys.platform == "win32" else shlex.quote
+        argument = "--resume" if path is None else quote(str(path))
         self.note = Note(f"Saved. To go on later: mstools play {argument}")
         self._on_change()
 
@@ -208,10 +194,12 @@ class Table:
     async def _deal(self, start: Cell) -> None:
         match = self.match
         is_search = match.setup.no_guess and match.setup.board is None
-        await self._wait(DEALER, "Laying the mines", _load_engine)
+        await self._errand.wait(DEALER, "Laying the mines", load_engine)
         lane = SOLVER if is_search else DEALER
         doing = "Finding a board without guesses" if is_search else "Laying the mines"
-        match.lay(await self._wait(lane, doing, match.setup.deal, match.seed, start))
+        match.lay(
+            await self._errand.wait(lane, doing, partial(match.setup.deal, match.seed, start))
+        )
         self._moved()
 
     async def _open_first(self, cell: Cell) -> None:
@@ -224,7 +212,8 @@ class Table:
             self.note = Note("Open any cell to start.")
             return
         self.match.assisted = True
-        self.note = await self._think(coach.hint, self.match.position, self._hint_step)
+        hint = partial(coach.hint, self.match.position, self._hint_step)
+        self.note = await self._errand.wait(SOLVER, "Thinking", hint)
         self._hint_step += 1
 
     async def _solver_turn(self, only_one: bool) -> None:
@@ -235,7 +224,8 @@ class Table:
             await self._deal(start)
             cells, note = [start], Note()
         else:
-            cells, note = await self._think(coach.solver_moves, match.position, only_one)
+            moves = partial(coach.solver_moves, match.position, only_one)
+            cells, note = await self._errand.wait(SOLVER, "Thinking", moves)
         flags = set(match.position.flags)
         for cell in cells:
             if cell in flags:
@@ -255,19 +245,19 @@ class Table:
         game = self.match.game
         if self._needs_verdict and game is not None and game.exploded is not None:
             doing = "Checking whether a safe move existed"
-            seen = self.match.before_move
-            self.note = await self._wait(SOLVER, doing, coach.verdict, seen, game.exploded)
+            verdict = partial(coach.verdict, self.match.before_move, game.exploded)
+            self.note = await self._errand.wait(SOLVER, doing, verdict)
             self._needs_verdict = False
 
     async def _refresh_odds(self) -> None:
         if self.wants_odds and not self.paused:
-            position = self.match.position
-            self.odds = await self._wait(SOLVER, "Working out the odds", coach.odds, position)
+            odds = partial(coach.odds, self.match.position)
+            self.odds = await self._errand.wait(SOLVER, "Working out the odds", odds)
 
     def _then(self, job: Job | None = None) -> None:
         """Show the change, and put `job` in the place of any work in progress."""
-        self.stop()
-        self._task = asyncio.create_task(self._work(job))
+        self.solving = False
+        self._errand.start(self._work(job))
         self._on_change()
 
     async def _work(self, job: Job | None) -> None:
@@ -284,38 +274,5 @@ class Table:
         except MstoolsError as error:
             self._early_click = None
             self.apologize(error)
-        self._waiting, self.solving = "", False
+        self.solving = False
         self._on_change()
-
-    async def _think(self, job: Callable[..., T], position: Position, *arguments: object) -> T:
-        return await self._wait(SOLVER, "Thinking", job, position, *arguments)
-
-    async def _wait(self, lane: Lane, doing: str, job: Callable[..., T], *arguments: object) -> T:
-        """Run a job in the background, and say what is going on if it takes a while."""
-        later = asyncio.get_running_loop().call_later
-        excuse = f"{doing}... A first run compiles, for up to a minute."
-        timers = [
-            later(_UNNOTICED_SECONDS, self._say_waiting, f"{doing}..."),
-            later(_PATIENCE_SECONDS, self._say_waiting, excuse),
-            later(_PATIENCE_SECONDS, log.info, excuse),
-        ]
-        try:
-            result = await lane.run(job, *arguments)
-        finally:
-            for timer in timers:
-                timer.cancel()
-        self._waiting = ""
-        return result
-
-    def _say_waiting(self, text: str) -> None:
-        self._waiting = text
-        self._on_change()
-
-
-@cache
-def _load_engine() -> None:
-    """Use each kernel that a move needs, so that none is loaded on the thread that draws."""
-    game = Game(generate(Rules(1, 2, 1)))
-    game.click(0, 0)
-    _ = game.board.bbbv
-    gc.freeze()  # a collection that walks all of Numba's objects would stall a move for 0.1 s
