@@ -101,8 +101,9 @@ def _analysis(position: Position) -> "Analysis":
 
 def _proof(analysis: "Analysis", cell: Cell, step: int) -> Note:
     """One step of the proof at a time, round and round, but none for mines already flagged."""
-    flags = set(analysis.position.flags)
-    proofs = [p for p in analysis.proof(cell) if not (p.is_mine and flags.issuperset(p.cells))]
+    from mstools.views.commentary import unflagged_steps  # late, since it imports the solver
+
+    proofs = unflagged_steps(analysis, cell)
     step %= len(proofs)
     proof = proofs[step]
     marks: dict[Cell, Mark] = dict.fromkeys(proof.numbers, "clue")

@@ -58,19 +58,16 @@ class Proof:
         return self.text
 
 
-def proofs(
-    position: Position, use_total: bool = True, trust_flags: bool = False
-) -> Iterator[Proof]:
+def proofs(position: Position, trust_flags: bool = False) -> Iterator[Proof]:
     """A proof of every certain cell, lazily: always the easiest that the earlier ones allow.
 
-    Raises `ImpossiblePositionError` if no layout fits. Without `use_total`, it ends early at a
-    chain too tangled to find in about a second's worth of steps.
+    Raises `ImpossiblePositionError` if no layout fits.
     """
     progress = Progress(position, risks_of(position, trust_flags))
     if trust_flags:
         progress.settle(position.flags)
     glance, search = _Glance(progress, position.flags), _Search(progress)
-    while progress.goals and (proof := glance.find() or search.find(use_total)):
+    while progress.goals and (proof := glance.find() or search.find()):
         changed = progress.settle(proof.cells)
         glance.update(proof, changed)
         search.update(proof, changed)
@@ -156,12 +153,12 @@ class _Search:
         self.reach = {cell: _FIRST_REACH for cell in progress.goals if cell in progress.touching}
         self.missed: dict[Cell, set[Cell]] = defaultdict(set)  # goals that a number was tried on
 
-    def find(self, use_total: bool) -> Proof | None:
+    def find(self) -> Proof | None:
         self.reckoner.steps = _STEPS_PER_PROOF
         try:
-            return self._by_chain() or (self._by_total() if use_total else None)
+            return self._by_chain() or self._by_total()
         except OutOfStepsError:
-            return self._by_everything() if use_total else None
+            return self._by_everything()
 
     def update(self, proof: Proof, changed: list[Clue]) -> None:
         for cell in proof.cells:

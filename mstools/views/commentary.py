@@ -70,16 +70,18 @@ def commentary(analysis: Analysis, why: Cell | None = None) -> list[str]:
 
 def proof_lines(analysis: Analysis, cell: Cell, most: int | None = _STEPS_SHOWN) -> list[str]:
     """The steps that prove a cell. Unless all are wanted, mines that have flags go unproved."""
-    steps, flags = analysis.proof(cell), set(analysis.position.flags)
-    shown = steps if most is None else [s for s in steps if not _is_flagged(s, flags)][-most:]
+    steps = analysis.proof(cell)
+    shown = steps if most is None else unflagged_steps(analysis, cell)[-most:]
     lines = [f"  {number}. {step}" for number, step in enumerate(shown, 1)]
     if skipped := len(steps) - len(shown):
         lines.insert(0, f"  (after {counted(skipped, 'earlier step')})")
     return lines
 
 
-def _is_flagged(proof: Proof, flags: set[Cell]) -> bool:
-    return proof.is_mine and flags.issuperset(proof.cells)
+def unflagged_steps(analysis: Analysis, cell: Cell) -> list[Proof]:
+    """The steps that prove a cell, without those that only confirm the player's flags."""
+    flags = set(analysis.position.flags)
+    return [s for s in analysis.proof(cell) if not (s.is_mine and flags.issuperset(s.cells))]
 
 
 def _about_move(analysis: Analysis, asked: Cell | None = None) -> list[str]:

@@ -33,9 +33,9 @@ class Truth:
         return {cell: bool(v[0]) for cell, v in values.items() if v.min() == v.max()}
 
 
-def check_proofs(position, use_total):
+def check_proofs(position):
     truth, known, kinds = Truth(position), {}, set()
-    for proof in proofs(position, use_total):
+    for proof in proofs(position):
         claim = dict.fromkeys(proof.cells, proof.is_mine)
         premises = {cell: known[cell] for cell in proof.builds_on}
         assert claim
@@ -51,14 +51,14 @@ def check_proofs(position, use_total):
             assert all(truth.forced([one], known, False) == known for one in truth.numbers)
         known |= claim
         kinds.add(proof.kind)
-    assert known == truth.forced(truth.numbers, {}, use_total)
+    assert known == truth.forced(truth.numbers, {}, True)
     return kinds
 
 
 @settings(max_examples=300)
-@given(oracle.positions(most_hidden=11), st.booleans())
-def test_proofs_are_sound_complete_and_cite_no_spare_number(position, use_total):
-    check_proofs(position, use_total)
+@given(oracle.positions(most_hidden=11))
+def test_proofs_are_sound_complete_and_cite_no_spare_number(position):
+    check_proofs(position)
 
 
 def sparse_position(seed):
@@ -70,7 +70,7 @@ def sparse_position(seed):
 
 
 def test_hard_proofs_hold_too():
-    kinds = [kind for seed in range(300) for kind in check_proofs(sparse_position(seed), True)]
+    kinds = [kind for seed in range(300) for kind in check_proofs(sparse_position(seed))]
     assert all(kinds.count(kind) >= 10 for kind in KINDS)
 
 
