@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from mstools.cli.options import Command
+from mstools.cli.options import PATH, Command
 from mstools.formats.names import INPUT_FORMATS, OUTPUT_FORMATS, Reading
 
 format_option = click.option(
@@ -17,7 +17,7 @@ format_option = click.option(
 out_option = click.option(
     "--out",
     default="-",
-    metavar="PATH",
+    type=PATH,
     help="A file, or a folder (end it with /) for one file a board.  [default: standard output]",
 )
 force_option = click.option("--force", is_flag=True, help="Replace files that exist.")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
 from mstools.errors import InputError
 from mstools.rules import FIRST_CLICKS, PRESETS, Cell, Rules
@@ -13,23 +14,38 @@ from mstools.solver.strategies import DEFAULT_STRATEGY, STRATEGIES
 
 Command = Callable[..., None]
 
-
-class CellType(click.ParamType[Cell]):
-    name = "ROW,COL"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Cell:
-        try:
-            row, col = map(int, str(value).strip("()").split(","))
-        except ValueError:
-            self.fail(f"{value!r} is not a cell: write ROW,COL, such as 3,3", param, ctx)
-        return row, col
+PATH = click.Path(readable=False)  # for the shell to complete; whoever opens it checks it
 
 
-start_option = click.option(
-    "--start",
-    type=CellType(),
-    help="The first cell to open, counted from 0.  [default: 0,0; further in under zero]",
-)
+def cell_option(name: str, help: str) -> Callable[[Command], Command]:
+    return click.option(name, type=_cell, metavar="ROW,COL", help=help)
+
+
+def _cell(text: str) -> Cell:
+    try:
+        row, col = map(int, text.strip("()").split(","))
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not a cell: write ROW,COL, such as 3,3") from None
+    return row, col
+
+
+def strategy_option(kinds: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--strategy",
+        default=DEFAULT_STRATEGY,
+        show_default=True,
+        metavar="NAME",
+        shell_complete=complete_strategy,
+        help=f"{', '.join(STRATEGIES)}; with settings as NAME,KEY=VALUE,... or in a TOML file. "
+        + kinds,
+    )
+
+
+def complete_strategy(_: click.Context, __: click.Parameter, typed: str) -> list[CompletionItem]:
+    names = [CompletionItem(name) for name in STRATEGIES if name.startswith(typed)]
+    return names or [CompletionItem(typed, type="file")]
+
+
 first_click_option = click.option(
     "--first-click",
     type=click.Choice(FIRST_CLICKS, case_sensitive=False),
@@ -40,9 +56,13 @@ seed_option = click.option(
     "--seed", type=int, help="The same seed gives the same boards.  [default: drawn, and printed]"
 )
 jobs_option = click.option("--jobs", type=int, help="Cores to use.  [default: all]")
-STRATEGY_HELP = f"{', '.join(STRATEGIES)}; with settings as NAME,KEY=VALUE,... or in a TOML file."
-strategy_option = click.option(
-    "--strategy", default=DEFAULT_STRATEGY, show_default=True, metavar="NAME", help=STRATEGY_HELP
+no_guess_option = click.option(
+    "--no-guess",
+    is_flag=True,
+    help="Boards that logic alone clears from the start. --first-click then defaults to zero.",
+)
+total_option = click.option(
+    "--mines", type=int, help="A position's total of mines, not the number left to flag."
 )
 
 
@@ -58,10 +78,11 @@ class RuleOptions:
     start: Cell | None
 
     def rules(self, default_preset: str, default_first_click: str = "safe") -> Rules:
-        """The rules, with the preset supplying whichever of size and mines is not given."""
+        """Numbers replace those of a preset, but only --mines those of the default one."""
         rows, cols, mines = PRESETS[self.preset or default_preset]
-        if self.preset is None and (self.rows, self.cols) != (None, None) and self.mines is None:
-            raise InputError("a board of your own size needs --mines")
+        missing = [f"--{name}" for name in ("rows", "cols", "mines") if getattr(self, name) is None]
+        if missing and self.preset is None and (self.rows, self.cols) != (None, None):
+            raise InputError(f"a board of your own size needs {' and '.join(missing)}, or --preset")
         return Rules(
             rows if self.rows is None else self.rows,
             cols if self.cols is None else self.cols,
@@ -91,7 +112,9 @@ def rule_options(command: Command) -> Command:
     @click.option("--cols", type=int, help="Width of the board.")
     @click.option("--mines", type=int, help="Total number of mines.")
     @first_click_option
-    @start_option
+    @cell_option(
+        "--start", "The first cell to open, counted from 0.  [default: 0,0; further in under zero]"
+    )
     @functools.wraps(command)
     def with_rules(**options: Any) -> None:
         chosen = RuleOptions(*(options.pop(name) for name in RuleOptions.__annotations__))

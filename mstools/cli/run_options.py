@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from mstools.cli.format_options import reading_options
-from mstools.cli.options import Command, RuleOptions, jobs_option, rule_options, seed_option
+from mstools.cli.options import PATH, Command, RuleOptions, jobs_option, rule_options, seed_option
 from mstools.formats.names import Reading
 from mstools.rules import DEFAULT_GAMES
 
@@ -27,7 +27,7 @@ def run_options(default_out: str) -> Callable[[Command], Command]:
             "--precision",
             type=float,
             metavar="POINTS",
-            help="Play until the 95% interval is this many percentage points wide on each side; "
+            help="Play until the 95% interval reaches this many percentage points to each side; "
             "--n is then a limit.",
         ),
         rule_options,
@@ -39,11 +39,19 @@ def run_options(default_out: str) -> Callable[[Command], Command]:
             "--out",
             default=default_out,
             show_default=True,
+            type=PATH,
             metavar="FILE",
             help="The summary CSV to add to; - for standard output.",
         ),
-        click.option("--games-out", metavar="FILE", help="Also write a CSV with one row a game."),
-        click.option("--boards", metavar="FILE", help="Play these boards, not random ones."),
+        click.option(
+            "--games-out", type=PATH, metavar="FILE", help="Also write a CSV with one row a game."
+        ),
+        click.option(
+            "--boards",
+            type=PATH,
+            metavar="FILE",
+            help="Play these boards, each from its own start cell or else from --start.",
+        ),
         reading_options,
     ]
 

@@ -164,6 +164,7 @@ class Analysis:
 def analyze(
     position: Position,
     strategy: str = DEFAULT_STRATEGY,
+    *,
     first_click: str = "safe",
     trust_flags: bool = False,
 ) -> Analysis:

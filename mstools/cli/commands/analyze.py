@@ -6,22 +6,20 @@ import sys
 import click
 
 from mstools.cli.format_options import force_option, reading_options
-from mstools.cli.options import CellType, first_click_option, strategy_option
+from mstools.cli.options import PATH, cell_option, first_click_option, strategy_option, total_option
 from mstools.formats.names import Reading
 from mstools.rules import Cell, checked_cell
 
 
 @click.command()
-@click.argument("path", metavar="[POSITION]", default="-")
-@click.option(
-    "--mines", type=int, help="The total of mines on the board, not the number left to flag."
-)
-@click.option("--why", type=CellType(), help="Explain one cell, counted from 0.")
+@click.argument("path", type=PATH, metavar="[POSITION]", default="-")
+@total_option
+@cell_option("--why", "Explain one cell, counted from 0.")
 @click.option("--trust-flags", is_flag=True, help="Take flags as mines instead of checking them.")
-@strategy_option
+@strategy_option("Not a function of your own.")
 @first_click_option
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-@click.option("--plot", metavar="FILE", help="Also draw a heat map: .png, .svg or .pdf.")
+@click.option("--plot", type=PATH, metavar="FILE", help="Also draw a heat map: .png, .svg or .pdf.")
 @force_option
 @reading_options
 def analyze(
@@ -60,7 +58,9 @@ def analyze(
     if why is not None:
         checked_cell(why, position.rows, position.cols, "--why")
     try:
-        found = analysis.analyze(position, strategy, first_click or "safe", trust_flags)
+        found = analysis.analyze(
+            position, strategy, first_click=first_click or "safe", trust_flags=trust_flags
+        )
     except ClashError as clash:
         if as_json:
             click.echo(json.dumps(clash.to_dict()))

@@ -1,3 +1,5 @@
+"""`mstools bench`: each strategy's speed on fixed games."""
+
 import click
 
 from mstools.solver.strategies import STRATEGIES
@@ -12,7 +14,9 @@ from mstools.solver.strategies import STRATEGIES
     help="Measure only this one; may be repeated.  [default: all]",
 )
 @click.option(
-    "--n", type=click.IntRange(min=1), help="Games each.  [default: a few seconds' worth]"
+    "--n",
+    type=click.IntRange(min=1),
+    help="Games to play with each.  [default: a few seconds' worth]",
 )
 def bench(names: tuple[str, ...], n: int | None) -> None:
     """Measure each strategy's speed on fixed games.
@@ -21,7 +25,7 @@ def bench(names: tuple[str, ...], n: int | None) -> None:
 
     \b
     Example:
-      mstools bench --strategy lookahead
+      mstools bench --strategy lookahead --n 5000
     """
     from mstools.simulation.bench import GAMES, measure
     from mstools.views.bench import bench_text

@@ -3,17 +3,16 @@
 import click
 
 from mstools.cli.format_options import reading_options
-from mstools.cli.options import CellType
+from mstools.cli.options import PATH, cell_option
 from mstools.formats.names import Reading
 from mstools.rules import Cell
 
 
 @click.command()
-@click.argument("file")
-@click.option(
+@click.argument("file", type=PATH)
+@cell_option(
     "--start",
-    type=CellType(),
-    help="The first cell to open.  [default: the board's own, or else its best opening]",
+    "The first cell to open, counted from 0.  [default: the board's own, or its best opening]",
 )
 @click.option("--steps", is_flag=True, help="Print the solution, deduction by deduction.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a board.")

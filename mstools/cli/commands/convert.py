@@ -3,15 +3,16 @@
 import click
 
 from mstools.cli.format_options import force_option, format_option, out_option, reading_options
+from mstools.cli.options import PATH, total_option
 from mstools.formats.names import Reading
 
 
 @click.command()
-@click.argument("file")
+@click.argument("file", type=PATH)
 @format_option
 @out_option
 @force_option
-@click.option("--mines", type=int, help="The total of mines, for a position that lacks it.")
+@total_option
 @reading_options
 def convert(
     file: str, format: str | None, out: str, force: bool, mines: int | None, reading: Reading

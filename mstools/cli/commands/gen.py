@@ -5,22 +5,18 @@ from typing import Any
 import click
 
 from mstools.cli.format_options import force_option, format_option, out_option
-from mstools.cli.options import RuleOptions, jobs_option, rule_options, seed_option
+from mstools.cli.options import RuleOptions, jobs_option, no_guess_option, rule_options, seed_option
 from mstools.generation.filters import GRADES, METHODS, Filters
 from mstools.rules import seed_or_random
 
-_GRADE = click.Choice(GRADES)
+_GRADE = click.Choice(GRADES, case_sensitive=False)
 
 
 @click.command()
 @rule_options
-@click.option("--n", type=int, default=1, show_default=True, help="Number of boards.")
+@click.option("--n", type=int, default=1, show_default=True, help="Boards to write.")
 @seed_option
-@click.option(
-    "--no-guess",
-    is_flag=True,
-    help="Boards that logic alone clears from the start. --first-click then defaults to zero.",
-)
+@no_guess_option
 @click.option(
     "--use-total/--no-total",
     default=True,
@@ -39,7 +35,7 @@ _GRADE = click.Choice(GRADES)
 @click.option("--distinct", is_flag=True, help="Never write the same board twice.")
 @click.option(
     "--method",
-    type=click.Choice(METHODS),
+    type=click.Choice(METHODS, case_sensitive=False),
     help="How to find no-guess boards.  [default: rejection, unless that is slow]",
 )
 @click.option(

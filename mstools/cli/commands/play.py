@@ -1,3 +1,5 @@
+"""`mstools play`: the game, in one of three views."""
+
 import os
 import sys
 from pathlib import Path
@@ -6,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mstools.cli.format_options import reading_options
-from mstools.cli.options import RuleOptions, rule_options, seed_option
+from mstools.cli.options import PATH, RuleOptions, no_guess_option, rule_options, seed_option
 from mstools.errors import InputError
 from mstools.formats.names import Reading
 
@@ -15,11 +17,11 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("path", metavar="[BOARD]", required=False)
+@click.argument("path", type=PATH, metavar="[BOARD]", required=False)
 @rule_options
 @seed_option
 @click.option("--game", type=int, help="Play this game of --seed, or this board of a file, from 0.")
-@click.option("--no-guess", is_flag=True, help="Deal boards that logic alone can clear.")
+@no_guess_option
 @click.option("--resume", is_flag=True, help="Go on with the game that you saved last.")
 @click.option("--scores", is_flag=True, help="Print your best times and streaks, and stop.")
 @click.option("--plain", is_flag=True, help="Type commands, as when not on a terminal.")
@@ -48,6 +50,7 @@ def play(
     \b
     Examples:
       mstools play --preset expert --no-guess
+      mstools play --seed 1 --game 42
       mstools play --web
     """
     if plain and web:

@@ -1,23 +1,30 @@
+"""`mstools plot`: a picture of a summary CSV."""
+
 from pathlib import Path
 
 import click
 
+from mstools.cli.options import PATH
 from mstools.errors import needs_extra
 
 
 @click.command()
-@click.argument("path", metavar="CSV")
+@click.argument("path", type=PATH, metavar="CSV")
 @click.option(
     "--out",
+    type=PATH,
     metavar="FILE",
-    help="A .png, .svg or .pdf file; - for SVG on standard output.  [default: CSV's name.png]",
+    help="A .png, .svg or .pdf file, which is replaced; - for SVG on standard output.  "
+    "[default: CSV's name.png]",
 )
 @click.option(
     "--kind",
-    type=click.Choice(["density", "size", "strategies", "starts"]),
+    type=click.Choice(["density", "size", "strategies", "starts"], case_sensitive=False),
     help="The picture to draw.  [default: the one that fits]",
 )
-@click.option("--published", metavar="FILE", help="Other solvers' rates, to set beside strategies.")
+@click.option(
+    "--published", type=PATH, metavar="FILE", help="Other solvers' rates, to set beside strategies."
+)
 def plot(path: str, out: str | None, kind: str | None, published: str | None) -> None:
     """Draw the win rates of a summary CSV.
 
@@ -26,7 +33,7 @@ def plot(path: str, out: str | None, kind: str | None, published: str | None) ->
     \b
     Examples:
       mstools plot results/density.csv --out density.pdf
-      mstools plot results/simulate.csv --published configs/published.csv
+      mstools plot results/presets.csv --published configs/published.csv
     """
     from mstools.simulation.reading import read_published, read_summary
 

@@ -6,12 +6,12 @@ import click
 
 from mstools.cli.format_options import force_option, format_option, out_option
 from mstools.cli.main import BAD_INPUT
-from mstools.cli.options import strategy_option
+from mstools.cli.options import PATH, strategy_option
 
 
 @click.command()
-@click.argument("paths", metavar="REPLAY...", nargs=-1, required=True)
-@strategy_option
+@click.argument("paths", type=PATH, metavar="REPLAY...", nargs=-1, required=True)
+@strategy_option("Not a function of your own.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line for each game.")
 @click.option("--guess", type=int, metavar="N", help="Export the position before guess N instead.")
 @click.option("--board", is_flag=True, help="Export the board instead.")
@@ -37,8 +37,8 @@ def review(
     \b
     Examples:
       mstools review replays/
-      mstools review game.avf --guess 2 | mstools analyze
-      mstools review game.avf --board --out practice.mbf
+      mstools review game.evf --guess 2 | mstools analyze
+      mstools review game.evf --board --out practice.mbf
     """
     from mstools.review.batch import Reviews
 

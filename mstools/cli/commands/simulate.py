@@ -1,20 +1,15 @@
+"""`mstools simulate`: the win rate of one strategy."""
+
 from typing import Any
 
 import click
 
-from mstools.cli.options import STRATEGY_HELP
+from mstools.cli.options import strategy_option
 from mstools.cli.run_options import play_and_report, run_options
-from mstools.solver.strategies import DEFAULT_STRATEGY
 
 
 @click.command()
-@click.option(
-    "--strategy",
-    default=DEFAULT_STRATEGY,
-    show_default=True,
-    metavar="NAME",
-    help=f"{STRATEGY_HELP} Your own is FILE.py:FUNCTION or MODULE:FUNCTION.",
-)
+@strategy_option("Your own is FILE.py:FUNCTION or MODULE:FUNCTION.")
 @run_options(default_out="results/simulate.csv")
 def simulate(strategy: str, **options: Any) -> None:
     """Play many games and report the win rate.

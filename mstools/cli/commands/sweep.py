@@ -1,15 +1,18 @@
+"""`mstools sweep`: a grid of runs."""
+
 from pathlib import Path
 
 import click
 
-from mstools.cli.options import jobs_option
+from mstools.cli.options import PATH, jobs_option
 from mstools.cli.run_options import restart_option, scheduler_option
 
 
 @click.command()
-@click.argument("config")
+@click.argument("config", type=PATH)
 @click.option(
     "--out",
+    type=PATH,
     metavar="FILE",
     help="The summary CSV to add to; - for standard output.  [default: results/CONFIG's name.csv]",
 )
@@ -28,15 +31,16 @@ def sweep(
     """Play a grid of runs from a TOML file, into one CSV.
 
     Every combination of the listed values is a run. The keys are preset or size, mines or
-    density, first_click, start, strategy, seed, and n or precision.
+    density, first_click, start, strategy, seed, and n or precision. With this in curve.toml:
 
     \b
-    Example, with these lines in curve.toml:
       size = ["9x9", "16x16"]
       density = {from = 0.05, to = 0.3, step = 0.05}
       strategy = ["basic", "safest"]
       n = 10000
+
     \b
+    Examples:
       mstools sweep curve.toml --dry-run
       mstools sweep curve.toml --out curve.csv
     """
