@@ -1,4 +1,7 @@
-"""Mistakes that a first Python program makes."""
+"""The public names, and mistakes that a first Python program makes."""
+
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -35,3 +38,13 @@ def test_rules_are_not_a_board(call):
 def test_a_name_is_not_rules(call):
     with pytest.raises(InputError, match=r"Rules\.preset"):
         call("expert")
+
+
+def test_the_docs_describe_every_public_name():
+    docs = Path(__file__).resolve().parents[1] / "docs"
+    text = "".join((docs / page).read_text("utf-8") for page in ("python.md", "analyze.md"))
+    described = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", text))))
+    game = mstools.Game(Board.from_text("1 2\n*."))
+    objects = [mstools, Rules(1, 2, 1), game, game.board, game.position]
+    public = {name for each in [*objects, mstools.analyze(game.position)] for name in dir(each)}
+    assert {name for name in public - described if not name.startswith("_")} == set()

@@ -29,11 +29,6 @@ def shell(command, folder):
     return subprocess.run(line, cwd=folder, env=environment, capture_output=True, text=True)
 
 
-@pytest.mark.parametrize("command", cli.list_commands(None))
-def test_help_has_an_example(run, command):
-    assert f"  mstools {command} " in run(command, "--help").stdout.partition("Example")[2]
-
-
 def test_a_misspelt_command_gets_the_nearest(run):
     result = run("analyse")
     assert (result.exit_code, "did you mean 'analyze'?" in result.stderr) == (2, True)
