@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from mstools.errors import InputError
 from mstools.rules import PRESETS
+from mstools.views.summary import strategy_name
 
 SIZE = ["rows", "cols"]
 BOARD = [*SIZE, "mines"]
@@ -31,7 +32,7 @@ def labelled(table: pd.DataFrame) -> pd.DataFrame:
     longest is kept, and then the latest."""
     rows: list[Any] = list(table.itertuples())
     runs = table.assign(
-        player=[f"{row.strategy},{row.settings}".rstrip(",") for row in rows],
+        player=[strategy_name(row) for row in rows],
         board=[row.boards or _board_name(row) for row in rows],
         start=[_start_name(row) for row in rows],
         rate=100 * table.win_rate,

@@ -41,7 +41,7 @@ def _listing(rows: list[Any], heading: str, last_column: list[str]) -> str:
     columns = {
         "board": [f"{row.rows}x{row.cols}/{row.mines}" for row in rows],
         "first click": [f"{row.first_click} ({row.start_row}, {row.start_col})" for row in rows],
-        "strategy": [_name(row) for row in rows],
+        "strategy": [strategy_name(row) for row in rows],
         "games": [f"{row.games:,}" for row in rows],
         heading: last_column,
     }
@@ -71,7 +71,7 @@ def _source(row: Any) -> str:
 def _strategy_lines(row: Any) -> list[tuple[str, str]]:
     interval = f"95% interval {row.ci_low:.2%} to {row.ci_high:.2%}"
     lines = [
-        ("Strategy", _name(row)),
+        ("Strategy", strategy_name(row)),
         ("  Win rate", f"{row.win_rate:.2%} ({interval}): {row.wins:,} of {row.games:,} games"),
     ]
     if pd.notna(row.adjusted_low):
@@ -106,7 +106,7 @@ def _loss_lines(row: Any) -> list[tuple[str, str]]:
 def _comparison_lines(first: Any, second: Any) -> list[tuple[str, str]]:
     alone = f"{first.won_alone:,} by the first, {second.won_alone:,} by the second"
     lines = [
-        ("Difference", f"{_name(first)} minus {_name(second)}"),
+        ("Difference", f"{strategy_name(first)} minus {strategy_name(second)}"),
         ("  Win rate", _points(first, "difference", "paired 95% interval ")),
     ]
     if pd.notna(first.adjusted_difference_low):
@@ -119,5 +119,5 @@ def _points(row: Any, column: str, label: str) -> str:
     return f"{value:+.3f} points ({label}{low:+.3f} to {high:+.3f})"
 
 
-def _name(row: Any) -> str:
+def strategy_name(row: Any) -> str:
     return f"{row.strategy},{row.settings}".rstrip(",")
