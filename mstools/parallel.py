@@ -1,51 +1,94 @@
-"""Work spread over an executor, with results in order."""
+"""Work spread over threads, with results in order."""
 
+import logging
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, closing, suppress
 from typing import TypeVar
 
+from mstools.errors import MstoolsError
+from mstools.records import reserve
 from mstools.rules import checked_number
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
+log = logging.getLogger(__name__)
+
 MAX_JOBS = 1024
+BYTES_PER_JOB = 800_000_000  # of address space: the solver's records, a stack and a heap
 _TASKS_PER_JOB = 4  # enough to keep every worker busy behind one slow task
 
 
 def jobs_or_all_cores(jobs: int | None) -> int:
-    if jobs is not None:
-        return checked_number("jobs", jobs, least=1, most=MAX_JOBS)
+    """Fewer, if the system would refuse some their records. No result depends on the number."""
+    wanted = _cores() if jobs is None else checked_number("jobs", jobs, least=1, most=MAX_JOBS)
+    fitting = max(1, _jobs_that_fit(wanted))
+    if fitting < wanted:
+        log.info(f"Memory is limited: running {fitting} of {wanted} jobs.")
+    return fitting
+
+
+def _cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
 
 
-def map_in_order(
-    executor: Executor, work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int
-) -> Generator[Result, None, None]:
-    """Like `executor.map`, but only a few tasks ahead, so that memory does not grow with them."""
-    pending: deque[Future[Result]] = deque()
-    try:
-        for task in tasks:
-            pending.append(executor.submit(work, task))
-            if len(pending) >= jobs * _TASKS_PER_JOB:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        for future in pending:
-            future.cancel()
+def _jobs_that_fit(most: int) -> int:
+    jobs = 0
+    with ExitStack() as trial, suppress(MemoryError):
+        while jobs < most:
+            trial.enter_context(reserve(BYTES_PER_JOB))
+            jobs += 1
+    return jobs
+
+
+class Threads:
+    """A pool whose threads keep their records from one `map` to the next."""
+
+    def __init__(self, jobs: int) -> None:
+        self._jobs, self._pool = jobs, ThreadPoolExecutor(jobs, thread_name_prefix="mstools")
+
+    def map(
+        self, work: Callable[[Task], Result], tasks: Iterable[Task]
+    ) -> Generator[Result, None, None]:
+        """Like `Executor.map`, but only a few tasks ahead, so that memory does not grow."""
+        pending: deque[Future[Result]] = deque()
+        try:
+            for task in tasks:
+                pending.append(self._submit(work, task))
+                if len(pending) >= self._jobs * _TASKS_PER_JOB:
+                    yield _awaited(pending.popleft())
+            while pending:
+                yield _awaited(pending.popleft())
+        finally:
+            for future in pending:
+                future.cancel()
+
+    def close(self) -> None:
+        """It does not wait for tasks under way."""
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+    def _submit(self, work: Callable[[Task], Result], task: Task) -> Future[Result]:
+        try:
+            return self._pool.submit(work, task)
+        except RuntimeError as error:
+            raise MstoolsError(f"{error}: ask for fewer --jobs") from error
+
+
+def _awaited(future: Future[Result]) -> Result:
+    """In short waits, since on Windows Ctrl-C does not end one."""
+    while not future.done():
+        wait([future], timeout=0.2)
+    return future.result()
 
 
 def map_on_threads(
     work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int
 ) -> Generator[Result, None, None]:
-    """`map_in_order` on a pool of threads. Closing it does not wait for tasks under way."""
-    pool = ThreadPoolExecutor(jobs, thread_name_prefix="mstools")
-    try:
-        yield from map_in_order(pool, work, tasks, jobs)
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+    """`Threads.map` on a pool of its own."""
+    with closing(Threads(jobs)) as threads:
+        yield from threads.map(work, tasks)

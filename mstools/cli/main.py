@@ -1,16 +1,13 @@
 """The `mstools` command: finds the subcommands, and turns failures into messages and statuses."""
 
-import atexit
-import gc
 import io
 import logging
-import os
 import pkgutil
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from pathlib import Path
 from typing import Any, NoReturn
 
 import click
@@ -56,8 +53,8 @@ def _failures_reported() -> Iterator[None]:
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         _fail(f"{place}{error.strerror or error}", FAILED)
-    except MemoryError:
-        _fail("out of memory", FAILED)
+    except MemoryError as error:
+        _fail(f"out of memory: {error}".removesuffix(": "), FAILED)
     except KeyboardInterrupt:
         click.echo("Interrupted.", err=True)
         sys.exit(INTERRUPTED)
@@ -86,39 +83,12 @@ def cli() -> None:
     Example:
       mstools simulate --n 100000
     """
+    from tqdm import tqdm
+
+    # Its own lock is between processes too, and is reported as leaked after Ctrl-C on macOS.
+    tqdm.set_lock(threading.RLock())
     log = logging.getLogger("mstools")
     log.handlers = [_Notices()]
     log.setLevel(logging.INFO)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name may be in any script
-
-
-def main() -> None:
-    # Numba and pandas make a million objects that live until the end. Looking for garbage among
-    # them, as they load and again at exit, would take a third of a short command's time.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
-    _replace_closed_streams()
-    try:
-        cli(prog_name="mstools")
-    except SystemExit as stop:
-        _flush_or_drop_output()
-        if stop.code != INTERRUPTED:
-            raise
-        # A normal exit would wait for worker threads, which may be in the middle of compiling.
-        os._exit(INTERRUPTED)
-
-
-def _replace_closed_streams() -> None:
-    """Python sets them to None, as under pythonw or after `2>&-`."""
-    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
-        if getattr(sys, name) is None:
-            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
-
-
-def _flush_or_drop_output() -> None:
-    """What a full disk has refused, Python would try again at exit, and change the status."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

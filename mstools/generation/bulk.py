@@ -6,6 +6,7 @@ import time
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from operator import attrgetter
 
 from tqdm import tqdm
 
@@ -13,7 +14,7 @@ from mstools.formats.batch import Batch
 from mstools.formats.writing import write_boards
 from mstools.generation.distinct import check_enough_layouts, first_distinct
 from mstools.generation.search import Search
-from mstools.parallel import jobs_or_all_cores, map_on_threads
+from mstools.parallel import Threads, jobs_or_all_cores
 from mstools.rules import MAX_INT64, checked_number
 
 log = logging.getLogger(__name__)
@@ -50,8 +51,11 @@ def _batches(
     search: Search, n: int, distinct: bool, jobs: int, show_progress: bool
 ) -> Generator[Batch, None, None]:
     """Lazy, so that no work is done for a file that cannot be written."""
-    log.info("%s; seed %d%s.", search.rules, search.seed, _METHOD_NOTES[search.method])
-    with closing(_in_order(search, MAX_INT64 if distinct else n, jobs)) as found:
+    with closing(Threads(jobs)) as threads:
+        # Choosing may take a trial of the solver, whose records only the pool has room for.
+        (method,) = threads.map(attrgetter("method"), [search])
+        log.info("%s; seed %d%s.", search.rules, search.seed, _METHOD_NOTES[method])
+        found = _in_order(search, MAX_INT64 if distinct else n, threads)
         batches = first_distinct(found, n) if distinct else found
         yield from _with_progress(batches, n) if show_progress else batches
 
@@ -72,18 +76,17 @@ def _with_progress(batches: Iterator[Batch], n: int) -> Iterator[Batch]:
                 bar.update(len(batch.mined))
 
 
-def _in_order(search: Search, games: int, jobs: int) -> Generator[Batch, None, None]:
+def _in_order(search: Search, games: int, threads: Threads) -> Iterator[Batch]:
     pace = _Pace(search.rules.rows * search.rules.cols)
     # The first board goes alone: it sets the pace, and a hopeless request fails only once.
     for part in (range(1), range(1, games)):
-        with closing(map_on_threads(search.find, pace.chunks(part), jobs)) as results:
-            for found in results:
-                pace.boards += len(found.batch.mined)
-                pace.tries += found.tries
-                if len(found.batch.mined):
-                    yield found.batch
-                if found.failure:
-                    raise found.failure
+        for found in threads.map(search.find, pace.chunks(part)):
+            pace.boards += len(found.batch.mined)
+            pace.tries += found.tries
+            if len(found.batch.mined):
+                yield found.batch
+            if found.failure:
+                raise found.failure
 
 
 @dataclass

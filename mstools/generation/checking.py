@@ -9,6 +9,7 @@ from mstools.engine.grid import index_of, interior
 from mstools.engine.minefield import Minefield, load_field
 from mstools.engine.view import FLAGGED, HIDDEN, View
 from mstools.errors import InputError
+from mstools.formats.symbols import neighbour_counts
 from mstools.generation.filters import GRADES
 from mstools.generation.solving import solve
 from mstools.jit import kernel
@@ -57,7 +58,7 @@ def _from_best_opening(board: Board) -> Verdict:
     """An opening that an earlier start reached is skipped, since it can lead no further."""
     if board.mined.all():
         raise InputError("every cell holds a mine, so there is nowhere to start")
-    zeros = ~_spread(board.mined)
+    zeros = ~board.mined & (neighbour_counts(board.mined) == 0)
     untried = zeros if zeros.any() else ~board.mined
     stalls: list[tuple[int, Cell]] = []
     while untried.any() and len(stalls) < _MOST_STARTS:
@@ -77,17 +78,11 @@ def _from_start(board: Board, start: Cell) -> Verdict:
     state = interior(view.grid, logic.facts.state)
     shown = np.where(state == MINE, FLAGGED, interior(view.grid, view.shown))
     unknown = state == UNKNOWN
-    undecided = cells_where(unknown & _spread(state == CLUE)) or cells_where(unknown)
+    beside_clue = neighbour_counts(state == CLUE) > 0
+    undecided = cells_where(unknown & beside_clue) or cells_where(unknown)
     safe_left = int(np.count_nonzero(unknown & ~board.mined))
     stall = Stall(Position(shown, board.mines), safe_left, undecided, bool(logic.exact))
     return Verdict(start, None, stall)
-
-
-def _spread(chosen: npt.NDArray[np.bool_]) -> npt.NDArray[np.bool_]:
-    """The chosen cells and their neighbours."""
-    padded = np.pad(chosen, 1)
-    tall = padded[:-2] | padded[1:-1] | padded[2:]
-    return tall[:, :-2] | tall[:, 1:-1] | tall[:, 2:]
 
 
 @kernel

@@ -28,11 +28,13 @@ _on_this_thread = threading.local()  # of a worker
 
 
 class Cluster(Workers):
+    """It starts no threads on this machine."""
+
     chunk_seconds = 1.0  # Dask spends milliseconds on each
 
     def __init__(self, address: str) -> None:
-        super().__init__(jobs=-1)  # not counted yet
         self._address, self._counted = address, 0.0
+        self._jobs = -1  # not counted yet
         with ExitStack() as stack:
             self._client = _connected(address)
             stack.enter_context(_without_dask_logs())
@@ -57,7 +59,7 @@ class Cluster(Workers):
         tasks = (pickle.dumps(partial(checked, chunk)) for chunk in chunks)
         pending: deque[Any] = deque()
         while True:
-            room = max(self.jobs, 1) * _CHUNKS_PER_THREAD - len(pending)
+            room = max(self._jobs, 1) * _CHUNKS_PER_THREAD - len(pending)
             for task in islice(tasks, max(room, 0)):
                 with self._explaining_faults():
                     pending.append(self._client.submit(_caller(), task, pure=False))
@@ -83,11 +85,11 @@ class Cluster(Workers):
     def _count_threads(self) -> None:
         """Workers may come and go during a run."""
         threads, self._counted = sum(self._client.nthreads().values()), time.monotonic()
-        if threads != self.jobs and threads:
+        if threads != self._jobs and threads:
             log.info(f"Playing on {threads:,} thread{'s' * (threads > 1)} at {self._address}.")
-        elif threads != self.jobs:
+        elif threads != self._jobs:
             log.info(f"Waiting for a worker: start one with `dask worker {self._address}`.")
-        self.jobs = threads
+        self._jobs = threads
 
     def _refuse_other_solvers(self) -> None:
         replies = self._client.run(_caller(), pickle.dumps(solver_identity), on_error="return")

@@ -52,7 +52,7 @@ class Experiment:
         An interrupted run thus holds games 0 to k - 1 and nothing else: keeping whichever games
         had finished would favour the short ones, which are mostly losses.
         """
-        with closing(self._workers(jobs_or_all_cores(jobs), scheduler)) as workers:
+        with closing(self._workers(jobs, scheduler)) as workers:
             workers.prepare(self.strategies)
             with self._progress_bar(progress) as bar:
                 for number, tally in enumerate(self.tallies, start=1):
@@ -61,9 +61,10 @@ class Experiment:
                     if not tally.finished:
                         _finish(tally, workers, add, bar)
 
-    def _workers(self, jobs: int, scheduler: str | None) -> Workers:
+    def _workers(self, jobs: int | None, scheduler: str | None) -> Workers:
         if scheduler is not None:
             return Cluster(scheduler)
+        jobs = jobs_or_all_cores(jobs)
         return Processes(jobs) if any_in_python(self.strategies) and jobs > 1 else Workers(jobs)
 
     def _progress_bar(self, shown: bool) -> "tqdm[Never]":

@@ -15,7 +15,6 @@ from queue import SimpleQueue
 from typing import IO, cast
 
 from mstools.errors import MstoolsError
-from mstools.parallel import map_on_threads
 from mstools.simulation.chunks import Chunk, Played, play_chunk
 from mstools.simulation.workers import Strategies, Workers, packed
 
@@ -39,9 +38,10 @@ class Processes(Workers):
     def play(
         self, strategies: Strategies, seed: int, chunks: Iterable[Chunk]
     ) -> Generator[Played, None, None]:
-        return map_on_threads(partial(self._relay, packed(strategies), seed), chunks, self.jobs)
+        return self._threads.map(partial(self._relay, packed(strategies), seed), chunks)
 
     def close(self) -> None:
+        super().close()
         for child in self._children:
             child.end()
 

@@ -15,6 +15,7 @@ from mstools.rules import DEFAULT_GAMES, MAX_INT64, Cell, Rules, checked_number
 from mstools.simulation.chunks import Chunk, Pace, Played, dealt_chunks, given_chunks
 from mstools.simulation.own_strategy import AnyStrategy
 from mstools.simulation.workers import Workers
+from mstools.solver.wording import counted
 
 log = logging.getLogger(__name__)
 
@@ -67,7 +68,7 @@ class Run:
             first = chunk.games.stop
             yield chunk
         if self.n is not None and first < self.n:
-            log.info(f"{self.source.path} holds only {first:,} boards.")
+            log.info(f"{self.source.path} holds only {counted(first, 'board')}.")
 
 
 def _fraction(points: Any) -> float:

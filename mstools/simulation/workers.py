@@ -6,7 +6,7 @@ from functools import partial
 import cloudpickle
 
 from mstools.errors import InputError
-from mstools.parallel import map_on_threads
+from mstools.parallel import Threads
 from mstools.rules import Rules
 from mstools.simulation.chunks import Chunk, Played, play_chunk
 from mstools.simulation.own_strategy import AnyStrategy, OwnStrategy
@@ -20,22 +20,23 @@ class Workers:
     chunk_seconds = 0.05  # long beside the cost of a chunk, short beside a person's patience
 
     def __init__(self, jobs: int) -> None:
-        self.jobs = jobs
+        self._threads = Threads(jobs)
 
     def prepare(self, strategies: Strategies) -> None:
         """Do what would otherwise slow or fail the first game."""
         # On a thread, since the compiler is deaf to Ctrl-C for seconds at a time.
         won_at_once = Chunk(range(1), Rules(1, 1, 0))
-        list(map_on_threads(partial(play_chunk, strategies, 0), [won_at_once], jobs=1))
+        list(self._threads.map(partial(play_chunk, strategies, 0), [won_at_once]))
 
     def play(
         self, strategies: Strategies, seed: int, chunks: Iterable[Chunk]
     ) -> Generator[Played, None, None]:
         """The chunks' results, in order."""
-        return map_on_threads(partial(play_chunk, strategies, seed), chunks, self.jobs)
+        return self._threads.map(partial(play_chunk, strategies, seed), chunks)
 
     def close(self) -> None:
         """Give up whatever is still being played."""
+        self._threads.close()
 
 
 def any_in_python(strategies: Strategies) -> bool:
