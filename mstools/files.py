@@ -4,6 +4,7 @@ import os
 import secrets
 import shutil
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
@@ -12,6 +13,8 @@ from typing import BinaryIO
 from mstools.errors import InputError
 
 StrPath = str | os.PathLike[str]
+
+_PAUSES = (0.02, 0.1, 0.5)  # seconds, between tries to replace a file that is in use
 
 
 def input_name(path: str) -> str:
@@ -28,6 +31,14 @@ def open_input(path: str) -> Iterator[BinaryIO]:
             yield file
     except OSError as error:
         raise InputError(f"cannot read {input_name(path)}: {error.strerror}") from error
+
+
+def read_at_most(file: BinaryIO, limit: int) -> bytes:
+    """All of a file that is parsed whole. The wrong file may be huge, or have no end."""
+    data = file.read(limit + 1)
+    if len(data) > limit:
+        raise InputError(f"it is over the limit of {limit:,} bytes")
+    return data
 
 
 @contextmanager
@@ -82,9 +93,20 @@ def atomic_write(path: StrPath, force: bool = False, *, sync: bool = True) -> It
             raise already_exists(path)
         with suppress(OSError):
             shutil.copymode(target, draft)
-        draft.replace(target)
+        with explaining_write_errors(path):
+            _replace(draft, target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses while either file is open, as a reader or a virus scanner has it briefly."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
+    draft.replace(target)
 
 
 def names_folder(path: StrPath) -> bool:

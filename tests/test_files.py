@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 
@@ -50,3 +51,19 @@ def test_a_pipe_is_written_in_place(tmp_path):
     write(tmp_path / "pipe")
     assert os.read(reader, 10) == b"new"
     os.close(reader)
+
+
+def test_a_file_that_is_in_use_is_waited_for_briefly(tmp_path, monkeypatch):
+    """As on Windows, where an open file cannot be replaced."""
+    replace, refusals = Path.replace, iter([True, True, False])
+
+    def replace_unless_open(draft, target):
+        if next(refusals, True):
+            raise PermissionError(13, "Access is denied")
+        replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", replace_unless_open)
+    write(tmp_path / "a")
+    with pytest.raises(InputError, match=r"cannot write .*b: Access is denied"):
+        write(tmp_path / "b")
+    assert [file.name for file in tmp_path.iterdir()] == ["a"]

@@ -22,6 +22,7 @@ LAYERS = [
     "model",
     "engine",
     "parallel",
+    "documents",
     "files",
     "records",
     "jit",

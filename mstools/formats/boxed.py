@@ -14,7 +14,7 @@ from mstools.model.position import Position
 _UNICODE = "▢12345678 ⚑☠"
 _ASCII = "012345678 F*"
 SIGNATURE = re.compile(r"\+(-{3,}\+)+$")
-_ROW = re.compile(r"\s*(\d{0,9})\s*\|(.*)")
+_ROW = re.compile(r"\s*+(\d{0,9})\s*\|(.*)")
 _HIDDEN = "."
 
 

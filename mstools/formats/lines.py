@@ -70,7 +70,7 @@ class Lines:
         return match[0]
 
     def _read_line(self) -> str | None:
-        while (end := self._text.find("\n", self._at)) < 0:
+        while (end := self._text.find("\n", self._at, self._at + MAX_LINE + 1)) < 0:
             if len(self._text) - self._at > MAX_LINE:
                 raise InputError(f"line {self._number + 1} is over {MAX_LINE:,} characters long")
             chunk = next(self._chunks, None)

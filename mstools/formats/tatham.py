@@ -19,7 +19,7 @@ _ID = re.compile(rf"(?:\S*mines\.html#)?{_SIZE}([:#])(\S*)", re.IGNORECASE)
 _LAYOUT = re.compile(r"(?:(\d{1,9}),(\d{1,9}),)?([mu]?)(.*)", re.IGNORECASE)
 _SAVED_GAME = "SAVEFILE:"
 SIGNATURE = re.compile(
-    rf"{_SAVED_GAME}|\S*mines\.html#\d|\d+(x\d+(n\d+)?a?:|(x\d+)?n\d+\w*[:#]|x\d+#\d{{4}}|:\d+,\d+,)",
+    rf"{_SAVED_GAME}|\S*mines\.html#\d|\d+(x\d+(n\d+)?a?:|(x\d+)?n\d\w*[:#]|x\d+#\d{{4}}|:\d+,\d+,)",
     re.IGNORECASE,
 )
 

@@ -1,22 +1,22 @@
 """A game put aside: its board, its moves and its time."""
 
-import math
 import re
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import get_args
 
+from mstools.documents import Format
 from mstools.errors import InputError, unknown_name
 from mstools.model.board import Board
 from mstools.play.clock import Clock
 from mstools.play.match import Kind, Match, Move
 from mstools.play.setup import Setup
-from mstools.play.storage import data_folder, read_document, write_document
+from mstools.play.storage import checked_seconds, data_folder
 from mstools.rules import Rules, checked_cell, checked_number
 
-_FORMAT = "mstools game"
-_SIGNATURE = re.compile(rb'\s*\{\s*"format":\s*"%b"' % _FORMAT.encode())
+_FORMAT = Format("mstools game", version=1)
+_SIGNATURE = re.compile(rb'\s*\{\s*"format":\s*"%b"' % _FORMAT.name.encode())
 
 
 def is_saved_game(path: Path) -> bool:
@@ -42,7 +42,7 @@ def save(match: Match, path: Path | None = None) -> None:
         "clicks": match.clicks,
         "seconds": round(match.clock.seconds, 3),
     }
-    write_document(path or _usual_path(), _FORMAT, fields)
+    _FORMAT.write(path or _usual_path(), fields)
 
 
 def load(path: Path | None = None) -> Match:
@@ -51,7 +51,7 @@ def load(path: Path | None = None) -> Match:
         raise InputError("there is no saved game to resume")
     if _holds_other_data(path):
         raise InputError(f"{path} is not a saved game: to play a board, leave out --resume")
-    with read_document(path or _usual_path(), _FORMAT) as fields:
+    with _FORMAT.read(path or _usual_path()) as fields:
         rules, board = Rules(**fields["rules"]), Board.from_text(fields["board"])
         if (board.rows, board.cols, board.mines) != (rules.rows, rules.cols, rules.mines):
             raise InputError("its board does not fit its rules")
@@ -64,9 +64,7 @@ def load(path: Path | None = None) -> Match:
                 raise unknown_name("move", kind, get_args(Kind))
             match.moves.append(Move(kind, match.checked(tuple(cell))))
         match.clicks = checked_number("clicks", fields["clicks"])
-        if not 0 <= fields["seconds"] < math.inf:
-            raise InputError("its time is not a number of seconds")
-        match.clock = Clock(float(fields["seconds"]))
+        match.clock = Clock(checked_seconds(fields["seconds"]))
     return match
 
 

@@ -9,11 +9,13 @@ from typing import Any, Self
 
 from filelock import FileLock, Timeout
 
-from mstools.errors import MstoolsError
+from mstools.documents import DamagedFileError, Format
+from mstools.errors import InputError, MstoolsError
 from mstools.files import explaining_write_errors
-from mstools.play.storage import DamagedFileError, data_folder, read_document, write_document
+from mstools.play.storage import checked_seconds, data_folder
+from mstools.rules import checked_number
 
-_FORMAT = "mstools scores"
+_FORMAT = Format("mstools scores", version=1)
 _TIMES_KEPT = 5
 _LOCK_SECONDS = 2  # a write takes milliseconds; the game must not hang on a stuck process
 
@@ -26,6 +28,12 @@ class Win:
     bbbv: int
     clicks: int
     date: str = field(default_factory=lambda: datetime.date.today().isoformat())
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> Self:
+        bbbv, clicks = (checked_number(name, fields[name]) for name in ("bbbv", "clicks"))
+        date = datetime.date.fromisoformat(fields["date"]).isoformat()
+        return cls(checked_seconds(fields["seconds"]), bbbv, clicks, date)
 
     @property
     def speed(self) -> str:
@@ -51,13 +59,10 @@ class Standing:
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
         played, won, streak, longest = (
-            int(fields[name]) for name in ("played", "won", "streak", "longest_streak")
+            checked_number(name, fields[name])
+            for name in ("played", "won", "streak", "longest_streak")
         )
-        fastest = [
-            Win(float(win["seconds"]), int(win["bbbv"]), int(win["clicks"]), str(win["date"]))
-            for win in fields["fastest"]
-        ]
-        return cls(played, won, streak, longest, fastest)
+        return cls(played, won, streak, longest, list(map(Win.from_json, fields["fastest"])))
 
     def add(self, win: Win | None) -> None:
         self.played += 1
@@ -76,7 +81,9 @@ class Standing:
 def read_scores() -> dict[str, Standing]:
     if not os.path.exists(_path()):  # noqa: PTH110 - Path raises in a closed folder
         return {}
-    with read_document(_path(), _FORMAT) as fields:
+    with _FORMAT.read(_path()) as fields:
+        if not all(level.isprintable() for level in fields["levels"]):
+            raise InputError("the name of a level is not text")
         return {level: Standing.from_json(entry) for level, entry in fields["levels"].items()}
 
 
@@ -111,7 +118,7 @@ def add_score(level: str, win: Win | None) -> Standing:
                 scores = _read_or_set_aside(path)
                 scores.setdefault(level, Standing()).add(win)
                 levels = {name: asdict(standing) for name, standing in scores.items()}
-                write_document(path, _FORMAT, {"levels": levels})
+                _FORMAT.write(path, {"levels": levels})
         except Timeout:
             raise MstoolsError(f"another program holds {path}") from None
     return scores[level]

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mstools.errors import InputError, needs_extra
-from mstools.files import StrPath
+from mstools.files import StrPath, read_at_most
 from mstools.formats.names import REPLAY_EXTENSIONS
 from mstools.model.board import Board
 from mstools.model.position import Position
@@ -25,6 +25,7 @@ from mstools.solver.wording import listed
 _KINDS = listed(REPLAY_EXTENSIONS, "or")
 _MINE, _FLAG = -1, 11  # in ms_toollib's boards and views
 _UNEVEN_MODES = range(5, 11)  # the kinds of no-guess game
+_MOST_BYTES = 50_000_000  # a replay grows by about a kilobyte a second
 _PATIENCE = 60  # seconds; an expert game takes a tenth of one
 
 
@@ -64,13 +65,13 @@ def read_replay(path: StrPath) -> Replay:
     with needs_extra("ms_toollib", "replay"):
         import_module("ms_toollib")
     if str(path) == "-":
-        return _parsed(sys.stdin.buffer.read(), REPLAY_EXTENSIONS)
+        return _parsed(read_at_most(sys.stdin.buffer, _MOST_BYTES), REPLAY_EXTENSIONS)
     try:
         with Path(path).open("rb") as file:
             suffix = Path(path).suffix.lower()
             if suffix not in REPLAY_EXTENSIONS:
                 raise InputError(f"not a replay: the name must end in {_KINDS}")
-            data = file.read()
+            data = read_at_most(file, _MOST_BYTES)
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}") from error
     return _parsed(data, [suffix])

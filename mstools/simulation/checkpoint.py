@@ -9,6 +9,7 @@ import json
 import logging
 import os
 import secrets
+import zlib
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -16,12 +17,12 @@ from typing import Any
 import platformdirs
 from filelock import FileLock
 
+from mstools.documents import DamagedFileError, Format
 from mstools.errors import InputError
-from mstools.files import atomic_write
 
 log = logging.getLogger(__name__)
 
-_FORMAT = 1
+_FORMAT = Format("mstools checkpoint", version=1)
 
 
 class Checkpoint:
@@ -38,24 +39,21 @@ class Checkpoint:
         own = self._path
         for path in self._newest_first():
             self._point_at(path)
-            with suppress(OSError, ValueError, LookupError, TypeError):  # in use, or damaged
-                self._lock.acquire()
-                saved: dict[str, Any] = json.loads(path.read_bytes())
-                if saved["format"] == _FORMAT and seed in (None, saved["seed"]):
-                    return saved
+            saved = self._locked_and_read()
+            if saved and seed in (None, saved["seed"]):
+                return saved
             self.release()
         self._point_at(own)
         return None
 
     def save(self, seed: int, **state: Any) -> bool:
         """A run is worth more than its checkpoint, so a failure is only a warning."""
-        saved = {"format": _FORMAT, "command": self._command, "seed": seed, **state}
+        saved = {"command": self._command, "seed": seed, **state}
         try:
             if not self._lock.is_locked:
                 self._folder.mkdir(parents=True, exist_ok=True)
                 self._lock.acquire()
-            with atomic_write(self._path, force=True) as file:
-                file.write(json.dumps(saved).encode())
+            _FORMAT.write(self._path, {"checksum": _checksum(saved), "saved": saved})
         except (OSError, InputError) as error:
             if not self._warned:
                 log.info(f"Cannot save a checkpoint ({error}). MSTOOLS_STATE_DIR moves them.")
@@ -73,6 +71,23 @@ class Checkpoint:
         with suppress(OSError):
             Path(self._lock.lock_file).unlink(missing_ok=True)
 
+    def _locked_and_read(self) -> dict[str, Any] | None:
+        try:
+            self._lock.acquire()
+        except OSError:  # its command is still running
+            return None
+        try:
+            with _FORMAT.read(self._path) as fields:
+                saved: dict[str, Any] = fields["saved"]
+                if fields["checksum"] != _checksum(saved):  # a wrong count would pass for a result
+                    raise InputError("its checksum does not match")
+                return saved
+        except InputError as error:
+            log.info(f"Passing over a checkpoint: {error}.")
+            if isinstance(error, DamagedFileError):
+                self.remove()
+            return None
+
     def _point_at(self, path: Path) -> None:
         self._path, self._lock = path, FileLock(path.with_suffix(".lock"), blocking=False)
 
@@ -81,3 +96,7 @@ class Checkpoint:
             paths = self._folder.glob(f"{self._key}-*.json")
             return sorted(paths, key=os.path.getmtime, reverse=True)
         return []
+
+
+def _checksum(saved: dict[str, Any]) -> int:
+    return zlib.crc32(json.dumps(saved).encode())

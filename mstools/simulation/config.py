@@ -6,12 +6,12 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 from typing import Any
 
 from mstools.errors import InputError, unknown_name
-from mstools.files import input_name, open_input
+from mstools.files import input_name, open_input, read_at_most
 from mstools.formats.lines import encoding_of
 from mstools.rules import PRESETS, Cell, Rules, checked_number, checked_size
 from mstools.simulation.experiment import Experiment
@@ -21,7 +21,7 @@ from mstools.solver.strategies import DEFAULT_STRATEGY, Strategy
 
 Table = dict[str, Any]
 
-_MOST_RUNS = 10_000
+_MOST_RUNS, _MOST_BYTES = 10_000, 1_000_000
 _RIVAL_KEYS = {"preset": "size", "size": "preset", "mines": "density", "density": "mines"}
 _GRID_KEYS = (*_RIVAL_KEYS, "first_click", "start", "strategy", "n", "precision")
 _RANGE_KEYS = ("from", "to", "step")
@@ -29,19 +29,19 @@ _RANGE_KEYS = ("from", "to", "step")
 
 def read_config(path: str) -> Experiment:
     """Raises `InputError` for any fault in the file, wherever it is."""
-    with open_input(path) as file:
-        data = file.read()
-    with _placed(input_name(path)):
+    with open_input(path) as file, _placed(input_name(path)):
+        data = read_at_most(file, _MOST_BYTES)
         config = tomllib.loads(data.decode(encoding_of(data)))
         _check_keys(config, (*_GRID_KEYS, "seed", "grid"))
-        runs: dict[object, Run] = {}  # two densities may round to the same mines
+        runs: list[Run] = []
         for number, grid in enumerate(_listed(config, "grid", {}), start=1):
             with _placed(f"grid {number}" if "grid" in config else ""):
-                for run in _runs(_inheriting(grid, config), Path(path).parent):
-                    runs[run.source, str(run.strategies[0]), run.n, run.precision] = run
-                    if len(runs) > _MOST_RUNS:
-                        raise InputError(f"a sweep has at most {_MOST_RUNS:,} runs")
-        return Experiment(list(runs.values()), config.get("seed"))
+                runs += islice(_runs(_inheriting(grid, config), Path(path).parent), _MOST_RUNS + 1)
+                if len(runs) > _MOST_RUNS:
+                    raise InputError(f"a sweep has at most {_MOST_RUNS:,} runs")
+        # Two densities may round to the same mines.
+        distinct = {(run.source, str(run.strategies[0]), run.n, run.precision): run for run in runs}
+        return Experiment(list(distinct.values()), config.get("seed"))
 
 
 def _inheriting(grid: Any, config: Table) -> Table:
@@ -64,11 +64,12 @@ def _check_keys(table: Table, known: tuple[str, ...]) -> None:
 
 def _runs(grid: Table, folder: Path) -> Iterator[Run]:
     strategies = [_strategy(item, folder) for item in _listed(grid, "strategy", DEFAULT_STRATEGY)]
-    for (rows, cols, mines), rule in product(_boards(grid), _listed(grid, "first_click", "safe")):
-        for start in _starts(grid, rows, cols, rule):
-            rules = Rules(rows, cols, mines, rule, start)
-            for strategy in strategies:
-                yield Run.checked(rules, [strategy], grid.get("n"), grid.get("precision"))
+    for rows, cols, mines in _boards(grid):
+        for rule in _listed(grid, "first_click", "safe"):
+            for start in _starts(grid, rows, cols, rule):
+                rules = Rules(rows, cols, mines, rule, start)
+                for strategy in strategies:
+                    yield Run.checked(rules, [strategy], grid.get("n"), grid.get("precision"))
 
 
 def _strategy(item: Any, folder: Path) -> AnyStrategy:
@@ -140,7 +141,7 @@ def _range(table: Table, key: str) -> list[int | float]:
 
 
 def _exact(name: str, number: Any) -> Fraction:
-    if type(number) not in (int, float) or not math.isfinite(number):
+    if type(number) not in (int, float) or not -math.inf < number < math.inf:
         raise InputError(f"{name} must be a number, not {number!r}")
     return Fraction(str(number))
 
@@ -156,5 +157,7 @@ def _listed(table: Table, key: str, default: Any = None) -> list[Any]:
 def _placed(place: str) -> Iterator[None]:
     try:
         yield
+    except RecursionError as error:
+        raise InputError(f"{place}: its lists are nested too deeply") from error
     except ValueError as error:
         raise InputError(f"{place}: {error}" if place else str(error)) from error

@@ -1,10 +1,14 @@
 """Tables of win rates, read back and checked."""
 
+import io
+
 import pandas as pd
 
 from mstools.errors import InputError
-from mstools.files import input_name, open_input
+from mstools.files import input_name, open_input, read_at_most
+from mstools.rules import MAX_CELLS, MAX_INT64
 
+_MOST_BYTES = 100_000_000  # about 400,000 runs
 _BOARD = ["rows", "cols", "mines"]
 _RATES = ["win_rate", "ci_low", "ci_high"]
 
@@ -30,13 +34,24 @@ def read_published(path: str) -> pd.DataFrame:
     return table
 
 
-def _read(path: str, kind: str, numbers: list[str], text: list[str]) -> pd.DataFrame:
-    refusal = f"{input_name(path)} is not {kind}"
+def read_as_text(path: str, refusal: str) -> pd.DataFrame:
+    """A CSV's cells as they stand, under its header. Any fault is put after `refusal`."""
     with open_input(path) as file:
         try:
-            table = pd.read_csv(file, dtype=str, keep_default_na=False, index_col=False).fillna("")
+            data = io.BytesIO(read_at_most(file, _MOST_BYTES))
+            # Under a header, pandas would rename a repeated column and cut a row that is too long.
+            lines = pd.read_csv(data, dtype=str, keep_default_na=False, header=None).fillna("")
         except ValueError as error:
             raise InputError(f"{refusal}: {str(error).strip()}") from error
+    names = pd.Index(lines.iloc[0].tolist())
+    if names.has_duplicates:
+        raise InputError(f"{refusal}: it has two columns named {names[names.duplicated()][0]!r}")
+    return lines.iloc[1:].set_axis(names, axis="columns").reset_index(drop=True)
+
+
+def _read(path: str, kind: str, numbers: list[str], text: list[str]) -> pd.DataFrame:
+    refusal = f"{input_name(path)} is not {kind}"
+    table = read_as_text(path, refusal)
     if missing := [name for name in numbers + text if name not in table]:
         raise InputError(f"{refusal}: it has no column {missing[0]!r}")
     if table.empty:
@@ -46,9 +61,12 @@ def _read(path: str, kind: str, numbers: list[str], text: list[str]) -> pd.DataF
         if name in _RATES:
             fits, wanted = values.between(0, 1), "a fraction from 0 to 1"
         else:
-            fits, wanted = (values >= 0) & (values % 1 == 0), "a whole number"
+            fits, wanted = values.between(0, MAX_INT64) & (values % 1 == 0), "a whole number"
         _refuse(path, ~fits & (table[name] != ""), f"{name} must be {wanted}")
         table[name] = values
+    cells = table.rows.astype(float) * table.cols
+    _refuse(path, cells > MAX_CELLS, f"the board is over the limit of {MAX_CELLS:,} cells")
+    _refuse(path, table.mines > cells, "the mines do not fit the board")
     return table[numbers + text]
 
 

@@ -18,6 +18,7 @@ from filelock import FileLock
 from mstools.errors import InputError
 from mstools.files import atomic_write, explaining_write_errors, naming_output, open_output
 from mstools.simulation.chunks import Results
+from mstools.simulation.reading import read_as_text
 
 GAME_COLUMNS = [
     "game",
@@ -68,11 +69,7 @@ class SummaryFile:
     def _read(self) -> pd.DataFrame:
         if not _check_columns(self.path, _SUMMARY_MARKS, "a summary of runs"):
             return pd.DataFrame()
-        try:
-            table = pd.read_csv(self.path, dtype=str, keep_default_na=False, header=None)
-        except ValueError as error:
-            raise InputError(f"cannot add to {self.path}: {str(error).strip()}") from error
-        return table.iloc[1:].set_axis(list(table.iloc[0]), axis="columns")
+        return read_as_text(self.path, refusal=f"cannot add to {self.path}")
 
     def _lock(self) -> FileLock:
         """Two runs may add to one file. The lock is elsewhere, to leave no litter beside it."""

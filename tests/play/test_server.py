@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from mstools.play.web.api import MAX_GAMES
+from tests.mutation import mutants
 
 
 @pytest.fixture
@@ -96,3 +97,18 @@ def test_two_boards_that_look_alike_get_the_same_answer(ask, game):
         settled(ask, game, command="choose", rows=20, cols=20, mines=360)
         state = settled(ask, game, command="open", cell=[9, 9]) | {"seconds": 0}
         assert by_number.setdefault(state["faces"][9][9], state) == state
+
+
+def test_damaged_requests(ask, game):
+    samples = [
+        b'{"command": "open", "cell": [3, 3]}',
+        b'{"command": "chord", "cell": [1, 1]}',
+        b'{"command": "choose", "rows": 5, "cols": 6, "mines": 3, "noGuess": false}',
+        *(b'{"command": "%b"}' % name for name in (b"save", b"resume", b"undo", b"pause", b"new")),
+    ]
+    assert {ask(game, mutant)[0] for mutant in mutants(samples, 300)} == {200, 400, 413}
+
+
+def test_the_largest_board_and_request(ask, game):
+    command = json.dumps({"command": "choose", "rows": 100, "cols": 100, "mines": 1})
+    assert [ask(game, command.ljust(size))[0] for size in (1024, 1025)] == [200, 413]

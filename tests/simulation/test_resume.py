@@ -12,6 +12,7 @@ from mstools.simulation import recording
 from mstools.simulation.checkpoint import Checkpoint
 from mstools.simulation.tables import SummaryFile
 from mstools.simulation.tally import Tally
+from tests.mutation import mutants
 
 RULES = ("--preset", "beginner", "--strategy", "safest")
 FILES = ("--out", "row.csv", "--games-out", "games.csv")
@@ -166,11 +167,36 @@ def test_an_edited_file_starts_afresh(run, interrupted, gated, edited):
     assert list(pd.read_csv("games.csv").game) == list(range(300))
 
 
-def test_a_damaged_checkpoint_is_passed_over(run, interrupted, state_folder):
+@pytest.mark.parametrize(
+    ("old", "new", "reason", "is_kept"),
+    [
+        ("}}", "", "is damaged", False),
+        ('"won": ', '"won": 1', "checksum does not match", False),
+        ('"version": 1', '"version": 2', "newer mstools", True),
+    ],
+)
+def test_an_unfit_checkpoint_is_passed_over(
+    run, interrupted, state_folder, old, new, reason, is_kept
+):
     interrupted(*COMMAND)
-    next(state_folder.rglob("*.json")).write_text('{"format": 1')
-    assert run(*COMMAND).exit_code == 0
+    file = next(state_folder.rglob("*.json"))
+    file.write_text(file.read_text().replace(old, new))
+    result = run(*COMMAND)
+    assert (result.exit_code, reason in result.stderr, file.exists()) == (0, True, is_kept)
+    assert rows("row.csv").wins[1] == pd.read_csv("games.csv").won.sum()
     assert len(pd.read_csv("games.csv")) == 3000
+
+
+def test_no_damage_changes_what_a_checkpoint_says(state_folder):
+    checkpoint = Checkpoint("command")
+    checkpoint.save(seed=1, games=20, sums={"won": 7.0})
+    checkpoint.release()
+    (file,) = state_folder.rglob("*.json")
+    whole = {"command": "command", "seed": 1, "games": 20, "sums": {"won": 7.0}}
+    for mutant in mutants([file.read_bytes()], 100):
+        file.write_bytes(mutant)
+        assert checkpoint.take_over(None) in (None, whole)
+        checkpoint.release()
 
 
 def test_a_running_command_keeps_its_checkpoint():

@@ -1,7 +1,6 @@
 """Serving the page, to this machine alone."""
 
 import logging
-import os
 import socket
 import threading
 import webbrowser
@@ -43,5 +42,5 @@ def _listen(port: int | None) -> socket.socket:
     try:
         return socket.create_server((_LOOPBACK, port or 0))
     except OSError as error:
-        reason = os.strerror(error.errno or 0)
+        reason = str(error.strerror).partition(" (while")[0]
         raise MstoolsError(f"cannot listen on port {port}: {reason}") from error

@@ -1,0 +1,193 @@
+"""Every parser, given damaged input: it works, or it refuses with a reason."""
+
+import random
+from pathlib import Path
+
+import pytest
+
+from mstools import Board, InputError, read_boards, read_position, write_boards
+from mstools.cli.main import cli
+from mstools.formats.names import INPUT_FORMATS, OUTPUT_FORMATS
+from mstools.formats.reading import read_either
+from mstools.play.scores import Win, add_score
+from mstools.simulation.config import read_config
+from tests.mutation import ODD_WORDS, SCALE, mutants
+from tests.review.test_review import NEEDLESS_LOSS, WON, record
+
+BOARD = "4 5\nS....\n....*\n*..*.\n.*.*.\n"
+POSITIONS = [
+    b"3 4 2\n01..\n01F.\n011.\n",
+    b"4x3x2\n01HH\n01FH\n011H\n",
+    b"A title\n0,1,?,?\n0,1,?,?\n",
+    "    0   1\n  +---+---+\n0 | 1 | ⚑ |\n  +---+---+\n1 | 1 |   |\n  +---+---+\n".encode(),
+]
+TYPED_BOARDS = [
+    b"0 1 0\n0 0 1\n\n1 0 0\n0 0 0\n",
+    b"# solved\n1*1\n111\n",
+    b"RawVF_Version: Rev5\nWidth: 3\nHeight: 2\nMines: 1\nBoard:\n0*0\n000\nEvents:\n",
+    b"SAVEFILE:41:Mines\nPARAMS  :5:4x2n2\nDESC    :7:3,0,u41\n",
+    BOARD.encode("utf-16"),
+]
+SWEEP = b"""size = ["4x4", "3x5"]
+density = {from = 0.1, to = 0.3, step = 0.1}
+seed = 1
+n = 3
+[[grid]]
+start = [[0, 0], "distinct"]
+strategy = ["basic", {name = "lookahead", endgame_layouts = 9}]
+[[grid]]
+preset = "beginner"
+mines = [2, {from = 3, to = 4}]
+first_click = ["zero", "xp"]
+precision = 1.5
+"""
+SUMMARY = b"""rows,cols,mines,first_click,start_row,start_col,strategy,settings,boards,seed,\
+games,wins,win_rate,ci_low,ci_high
+4,4,2,safe,0,0,basic,,,1,10,5,0.5,0.2,0.8
+4,4,3,safe,0,1,basic,,,1,10,4,0.4,0.1,0.7
+"""
+SIZE = ("--rows", 4, "--cols", 5, "--mines", 3)
+
+
+def statuses(run, samples, count, *command, file="input"):
+    """How the command ends on each mutant, which it finds in `file`."""
+    found = set()
+    for mutant in mutants(samples, count):
+        Path(file).write_bytes(mutant)
+        found.add(status(run(*command)))
+    return found
+
+
+def read_one_position(path, **reading):
+    return [read_position(path, 2, **reading)]
+
+
+def status(result):
+    assert result.exit_code == 0 or "Error: " in result.stderr
+    return result.exit_code
+
+
+@pytest.mark.parametrize("reader", [read_boards, read_either, read_one_position])
+def test_boards_and_positions(tmp_path, reader):
+    chance, samples = random.Random(0), TYPED_BOARDS + POSITIONS
+    for format in OUTPUT_FORMATS:
+        write_boards([Board.from_text(BOARD)], tmp_path / format, format)
+        samples += [(tmp_path / format).read_bytes() * copies for copies in (1, 3)]
+    read = refused = 0
+    for mutant in mutants(samples, 500):
+        (tmp_path / "input").write_bytes(mutant)
+        for format in None, chance.choice(INPUT_FORMATS):
+            try:
+                for item in reader(tmp_path / "input", input_format=format):
+                    assert item.from_text(item.to_text()) == item
+                    read += 1
+            except InputError:
+                refused += 1
+    assert read
+    assert refused
+
+
+def test_positions_to_analyze(run):
+    assert statuses(run, POSITIONS, 150, "analyze", "input", "--mines", 2) == {0, 2}
+
+
+def test_replays(run, tmp_path):
+    samples = [record(tmp_path / "a.evf", moves).read_bytes() for moves in (WON, NEEDLESS_LOSS)]
+    assert statuses(run, samples, 12, "review", "a.evf", file="a.evf") == {0, 2}
+
+
+@pytest.mark.parametrize(("read", "sample"), [(read_config, SWEEP)], ids=["sweep"])
+def test_toml(tmp_path, read, sample):
+    outcomes = set()
+    for mutant in mutants([sample], 300):
+        (tmp_path / "a.toml").write_bytes(mutant)
+        try:
+            read(str(tmp_path / "a.toml"))
+            outcomes.add("read")
+        except InputError:
+            outcomes.add("refused")
+    assert outcomes == {"read", "refused"}
+
+
+@pytest.mark.parametrize("kind", ["density", "size", "strategies", "starts"])
+def test_a_summary_to_plot(run, kind):
+    assert statuses(run, [SUMMARY], 12, "plot", "input", "--kind", kind, "--out", "-") == {0, 2}
+
+
+def test_a_summary_to_add_to(run):
+    command = ("simulate", *SIZE, "--n", 1, "--jobs", 1, "--out", "input")
+    assert statuses(run, [SUMMARY], 25, *command) == {0, 2}
+
+
+def test_scores(run, data_folder):
+    add_score("beginner", Win(1.5, 3, 4))
+    file = data_folder / "scores.json"
+    assert statuses(run, [file.read_bytes()], 200, "play", "--scores", file=file) == {0, 2}
+
+
+def test_saved_games(run):
+    run("play", *SIZE, "--seed", 1, input="c 0 0\nf 3 3\nchord 0 0\nsave good")
+    assert statuses(run, [Path("good").read_bytes()], 200, "play", "input") == {0, 2}
+
+
+def test_typed_commands(run, tmp_path):
+    (tmp_path / "board").write_text(BOARD)
+    typed = b"f 2 0\nc (0, 4)\nchord 1 1\nhint\nhint\nodds\nstep\nundo\nsave game\nsolve\nrestart\n"
+    scripts = (script.replace(b"/", b"") for script in mutants([typed], 40))  # saves stay here
+    results = [run("play", "board", input=script) for script in scripts]
+    assert {result.exit_code for result in results} == {0}
+    assert any("Error: " in result.stderr for result in results)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("simulate", *SIZE, "--n", 2, "--jobs", 1, "--out", "-"),
+        ("simulate", "--boards", "board", "--jobs", 1, "--out", "-"),
+        ("gen", *SIZE, "--effort", 20, "--jobs", 1),
+        ("play", *SIZE, "--seed", 1),
+        ("analyze", "position"),
+        ("check", "board"),
+        ("convert", "board"),
+    ],
+    ids=lambda command: command[0],
+)
+def test_option_values(run, command):
+    Path("board").write_text(BOARD)
+    Path("position").write_bytes(POSITIONS[0])
+    options = cli.get_command(None, command[0]).params
+    names = [option.opts[0] for option in options if getattr(option, "is_flag", True) is False]
+    names = [name for name in names if name != "--scheduler"]  # it would look for such a host
+    words = [word for word in ODD_WORDS if "\0" not in word]  # which no shell can pass
+    trials = [(name, word) for name in names for word in [*words, "\udcff"]]
+    chosen = random.Random(0).sample(trials, min(len(trials), 40 * SCALE))
+    assert 2 in {status(run(*command, *trial)) for trial in chosen}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fault"),
+    [
+        (b"wins", b"games", "two columns named 'games'"),
+        (b"0.8\n", b"0.8,9\n", "Expected 15 fields in line 2, saw 16"),
+        (b"\n4,4,2", b"\n4000000,4000000,2", "row 1: the board is over the limit"),
+        (b"\n4,4,3", b"\n4,4,17", "row 2: the mines do not fit"),
+    ],
+)
+def test_a_summary_that_pandas_would_take(run, old, new, fault):
+    assert fault in run("plot", "-", input=SUMMARY.replace(old, new)).stderr
+
+
+def test_a_summary_is_plain_text_whatever_its_name(run):
+    for _ in range(2):
+        assert run("simulate", *SIZE, "--n", 1, "--out", "rows.csv.gz").exit_code == 0
+    assert len(Path("rows.csv.gz").read_text().splitlines()) == 3
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("1.5", "NaN"), (": 3,", f": {'9' * 400},"), ("beginner", r"\u001b[2J")]
+)
+def test_scores_that_json_would_take(run, data_folder, old, new):
+    add_score("beginner", Win(1.5, 3, 4))
+    file = data_folder / "scores.json"
+    file.write_text(file.read_text().replace(old, new))
+    assert "is damaged" in run("play", "--scores").stderr
