@@ -1,0 +1,118 @@
+"""A script that takes every kernel over odd boards. `test_bounds.py` runs it with checks on."""
+
+import random
+from collections import Counter
+from contextlib import suppress
+from itertools import product
+
+import numpy as np
+import pytest
+
+import mstools
+from mstools import Game, ImpossiblePositionError, MstoolsError, Position, Rules
+from mstools.engine.kernels import CLICK, deal_boards, make_move
+from mstools.engine.minefield import Minefield
+from mstools.engine.placement import Deal
+from mstools.engine.view import View
+from mstools.formats.symbols import neighbour_counts
+from mstools.records import allocate
+from mstools.rules import FIRST_CLICKS, MAX_CELLS
+from mstools.simulation.chunks import Chunk, play_chunk
+from mstools.simulation.own_strategy import parse_strategy
+from mstools.solver.strategies import STRATEGIES
+
+SIDE = round(MAX_CELLS**0.5)
+SMALL = [(1, 1), (1, 2), (2, 1), (1, 9), (9, 1), (2, 2), (3, 3), (2, 31), (8, 8), (16, 30)]
+LARGEST = [(1, MAX_CELLS), (MAX_CELLS, 1), (2, MAX_CELLS // 2), (SIDE, SIDE)]
+DENSITIES = (0, 0.05, 0.2, 0.3, 0.5, 0.7, 0.9, 1)
+
+chance = random.Random(0)
+done = Counter()
+
+
+def check_that_the_checks_are_on():
+    """Both faults are in a helper, on a field of a record. The first is by only three cells."""
+    field, view = allocate(Minefield), allocate(View)
+    too_long = Deal(1, MAX_CELLS + 1, 0, 0, 0, 0)
+    with pytest.raises(IndexError):
+        deal_boards(field, too_long, 0, 0, np.empty((1, 1, MAX_CELLS + 1), np.bool_))
+    with pytest.raises(IndexError):
+        make_move(field, view, CLICK, 0, 4 * MAX_CELLS)
+
+
+def all_rules():
+    """From no mines to as many as fit, with the start in the last corner or anywhere."""
+    for (rows, cols), rule in product(SMALL + LARGEST, FIRST_CLICKS):
+        anywhere = chance.randrange(rows), chance.randrange(cols)
+        start = chance.choice([(rows - 1, cols - 1), anywhere])
+        room = rows * cols - Rules(rows, cols, 0, rule, start).protected_cells
+        for mines in sorted({min(round(density * rows * cols), room) for density in DENSITIES}):
+            yield Rules(rows, cols, mines, rule, start)
+
+
+def simulate(rules):
+    is_small = (rules.rows, rules.cols) in SMALL
+    names = [*STRATEGIES, *[lambda position: random.choice(position.hidden)] * is_small]
+    games = Chunk(range(30 if is_small else 2), rules)
+    results = play_chunk(tuple(map(parse_strategy, names)), 1, games).results
+    assert not results["lost_on_safe_cell"].any(), rules
+    done["games"] += results.size
+
+
+def generate(rules):
+    for method in "rejection", "repair":
+        with suppress(MstoolsError):  # many of these rules allow no such board
+            board = mstools.generate(rules, 1, no_guess=True, method=method, effort=5)
+            assert mstools.check(board).no_guess, rules
+            done["no-guess boards"] += 1
+    with suppress(MstoolsError):
+        assert mstools.generate(rules, 1, min_3bv=2, effort=5).bbbv >= 2, rules
+
+
+def play_by_hand(board):
+    game = Game(board)
+    for move in chance.choices([game.click, game.flag, game.chord], k=20):
+        move(chance.randrange(board.rows), chance.randrange(board.cols))
+        if game.status == "lost":
+            game.undo()
+    return game.position
+
+
+def scattered(board):
+    """Numbers opened at random tangle far more than those of a game."""
+    luck = np.random.default_rng(chance.randrange(2**32)).random(board.mined.shape)
+    hidden = board.mined | (luck > chance.choice([0, 0.1, 0.3, 0.6, 0.9]))
+    return Position(np.where(hidden, Position.HIDDEN, neighbour_counts(board.mined)), board.mines)
+
+
+def analyze(position, rule):
+    found = mstools.analyze(position, chance.choice(list(STRATEGIES)), first_click=rule)
+    assert ((found.probabilities >= 0) & (found.probabilities <= 1)).all(), position
+    assert found.best_move is None or position.cells[found.best_move] >= Position.HIDDEN, position
+    done["analyses"] += 1
+    done["estimates"] += not found.exact
+
+
+def analyze_with_a_wrong_number(position):
+    cells = position.cells.copy()
+    cells[chance.randrange(position.rows), chance.randrange(position.cols)] = chance.randrange(9)
+    try:
+        analyze(Position(cells, position.mines), "any")
+    except ImpossiblePositionError:
+        done["impossible positions"] += 1
+
+
+if __name__ == "__main__":
+    check_that_the_checks_are_on()
+    for rules in all_rules():
+        print(rules, flush=True)
+        simulate(rules)
+        generate(rules)
+        board = mstools.generate(rules, 1)
+        mstools.check(board)
+        analyze(play_by_hand(board), rules.first_click)
+        analyze(scattered(board), rules.first_click)
+        analyze_with_a_wrong_number(scattered(board))
+        done["rules"] += 1
+    print(dict(done))
+    assert len(+done) == 6, "some kind of case was never met"
