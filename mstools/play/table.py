@@ -171,9 +171,9 @@ class Table:
         """Go on with the game in the data folder. Raises `InputError`."""
         self.start(saves.load())
 
-    def apologize(self, error: MstoolsError) -> None:
+    def apologize(self, error: Exception) -> None:
         """Show why something could not be done."""
-        self.note = Note(f"Sorry: {error}.")
+        self.note = Note(f"Sorry: {'out of memory' if isinstance(error, MemoryError) else error}.")
         self._on_change()
 
     def _play(self, move: Move) -> None:
@@ -271,7 +271,7 @@ class Table:
                 self._on_change()
             await self._give_verdict()
             await self._refresh_odds()
-        except MstoolsError as error:
+        except (MstoolsError, MemoryError) as error:
             self._early_click = None
             self.apologize(error)
         self.solving = False

@@ -228,6 +228,17 @@ def test_moves_go_on_while_a_hint_is_slow_and_it_never_arrives_late(match_on, mo
         release.set()
 
 
+def test_the_game_outlives_a_hint_that_runs_out_of_memory(seat, match_on, monkeypatch):
+    def greedy_hint(position, step):
+        raise MemoryError
+
+    monkeypatch.setattr(coach, "hint", greedy_hint)
+    player = seat(match_on(PATTERN))
+    player("open", (2, 0))
+    assert player("hint").remark == "Sorry: out of memory."
+    assert player("open", (0, 2)).match.game.opened == 11
+
+
 cells = st.tuples(st.integers(0, 4), st.integers(0, 4))
 
 
