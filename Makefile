@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: simulate test lint results
+.PHONY: simulate test test-bounds lint results
 
 simulate: .venv/has-mstools
 	$(BIN)/mstools simulate --n 100000
 
 test: .venv/has-tools
 	$(BIN)/pytest
+
+test-bounds: .venv/has-tools
+	$(BIN)/pytest -m bounds
 
 lint: .venv/has-tools
 	$(BIN)/ruff check .
