@@ -66,7 +66,7 @@ def _details(verdict: Verdict, proofs: Iterable[Proof] | None, drawn: bool) -> I
     if proofs is not None:
         yield f"{0:5}. [start] Open {verdict.start}."
         for number, proof in enumerate(proofs, 1):
-            yield f"{number:5}. [{_grade_of(proof)}] {proof}"
+            yield f"{number:5}. [{proof.kind}] {proof}"
     if drawn and verdict.stall and max(verdict.stall.position.cells.shape) <= _WIDEST_PICTURE:
         yield draw(position_symbols(verdict.stall.position, ascii_only=True)).rstrip()
 
@@ -97,8 +97,4 @@ def _stall_fields(stall: Stall) -> dict[str, object]:
 
 def _step_fields(proof: Proof) -> dict[str, object]:
     names = ("cells", "is_mine", "numbers", "text")
-    return {"grade": _grade_of(proof)} | {name: getattr(proof, name) for name in names}
-
-
-def _grade_of(proof: Proof) -> str:
-    return proof.kind.replace(" ", "-")
+    return {"grade": proof.kind} | {name: getattr(proof, name) for name in names}

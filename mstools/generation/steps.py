@@ -15,7 +15,7 @@ def solution(board: Board, start: Cell) -> Iterator[Proof]:
     while opened and not _is_over(game):
         opened = False
         for proof in proofs(game.position, trust_flags=True):
-            if _is_over(game) or (opened and proof.kind != "one number"):
+            if _is_over(game) or (opened and proof.kind != "one-number"):
                 break  # the numbers just opened may allow something easier
             move = game.flag if proof.is_mine else game.click
             changed = [cell for cell in proof.cells if move(*cell)]

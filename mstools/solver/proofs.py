@@ -24,7 +24,7 @@ from mstools.solver.clues import (
 from mstools.solver.progress import Progress
 from mstools.solver.survey import risks_of
 
-Kind = Literal["one number", "two numbers", "chain", "mine total"]
+Kind = Literal["one-number", "two-numbers", "chain", "mine-total"]
 
 _STEPS_PER_PROOF = 500_000  # about a second; a proof from real play takes a few thousand
 _FIRST_REACH = 4  # numbers around a cell in which a chain is sought, then twice as many
@@ -46,10 +46,10 @@ class Proof:
     @property
     def kind(self) -> Kind:
         if self.needs_total:
-            return "mine total"
+            return "mine-total"
         if len(self.numbers) > 2:
             return "chain"
-        return "one number" if len(self.numbers) == 1 else "two numbers"
+        return "one-number" if len(self.numbers) == 1 else "two-numbers"
 
     def to_dict(self) -> dict[str, object]:
         return {**vars(self), "kind": self.kind}

@@ -40,7 +40,7 @@ def test_steps_reach_the_verdict_and_are_no_harder_than_its_grade():
             assert all(board.mined[cell] == proof.is_mine for cell in proof.cells)
             move = game.flag if proof.is_mine else game.click
             assert sum(move(*cell) for cell in proof.cells) > 0
-            kinds.append(proof.kind.replace(" ", "-"))
+            kinds.append(proof.kind)
         if verdict.stall:
             assert game.position == verdict.stall.position
         else:

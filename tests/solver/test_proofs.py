@@ -9,7 +9,7 @@ from mstools import Game, ImpossiblePositionError, InputError, Position, Rules, 
 from mstools.solver.proofs import proofs
 from tests import oracle
 
-KINDS = ["one number", "two numbers", "chain", "mine total"]
+KINDS = ["one-number", "two-numbers", "chain", "mine-total"]
 
 
 class Truth:
@@ -47,7 +47,7 @@ def check_proofs(position):
             assert f"the {position.cells[spare]} at {spare}" in proof.text.lower()
         if proof.needs_total:
             assert truth.forced(truth.numbers, known, False) == known
-        if proof.kind != "one number":
+        if proof.kind != "one-number":
             assert all(truth.forced([one], known, False) == known for one in truth.numbers)
         known |= claim
         kinds.add(proof.kind)
