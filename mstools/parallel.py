@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 log = logging.getLogger(__name__)
 
 MAX_JOBS = 1024
-BYTES_PER_JOB = 800_000_000  # of address space: the solver's records, a stack and a heap
+BYTES_PER_JOB = 950_000_000  # of address space: the solver's records, a stack and a heap
 _TASKS_PER_JOB = 4  # enough to keep every worker busy behind one slow task
 
 

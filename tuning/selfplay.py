@@ -1,77 +1,42 @@
-"""Examples to learn from: the rival guesses of a position, each played out on the same board.
-
-Guesses differ in worth by a few thousandths and a game's result by a half, so the luck has to
-go. Playing rivals on one board cancels what lies far away. At each guess on the way, the
-network's own score stands in for the luck of the click: for a guess with score Q, whose
-outcome it values at V and which goes on to the result y, the result is Q + (y - V) if the cell
-was free and Q if it was not. That has the true mean however wrong the network is. Shrinking
-(y - V) by _TRACE at the later guesses, as TD(lambda) does, trades a little bias for less noise.
-"""
+"""Examples to learn from: positions met in play, with the worth of their rival guesses."""
 
 import math
 
 import numpy as np
 import numpy.typing as npt
 
+from mstools.engine.grid import NO_CELL, index_of
 from mstools.engine.minefield import MINED, Minefield
 from mstools.engine.moves import click, cover
 from mstools.engine.placement import Deal, deal_game
-from mstools.engine.random import FOR_GUESSES, draw_below, mix, start_stream
-from mstools.engine.view import HIDDEN, View
+from mstools.engine.random import FOR_GUESSES, start_stream
+from mstools.engine.view import View
 from mstools.generation.solving import play_on
 from mstools.jit import helper, kernel
 from mstools.records import Array, Record, array
-from mstools.solver.bits import count_bits
-from mstools.solver.candidates import Candidate
-from mstools.solver.facts import MINE, forget, neighbours
-from mstools.solver.guessing import UNSOLVED, Solver, choose_guess
-from mstools.solver.lanes import LANES
-from mstools.solver.logic import MINE_TOTAL, STALLED, risk
-from mstools.solver.lookahead import score_candidate
-from mstools.solver.network import FEATURES
+from mstools.solver.endgame import GAVE_UP, MAX_MOVES, wins_after
+from mstools.solver.facts import forget
+from mstools.solver.guessing import Solver, choose_guess, search_board
+from mstools.solver.logic import MINE_TOTAL, STALLED
 from mstools.solver.safest import TOLERANCE
-from mstools.solver.stages import FIFTY_FIFTY, FOLLOW_UP
 from mstools.solver.strategies import Settings
+from tuning.guesses import CHOOSING_RIVALS, appraise, was_scored
+from tuning.rollouts import RIVALS, TURNS, Rollouts, roll_out
+from tuning.sampling import BATCH, draw_fraction
 
-FEATURE_UNIT = 4096  # features are kept as 16-bit whole numbers of 1 / this
-RIVALS = 4
-_BEST_RIVALS = 3  # by score; the others are drawn at random, to keep the network honest
-_OPENINGS_KEPT = 4  # one in: the first few positions come up again and again
-_UNSCORED_WORTH = 0.6
-_MAX_GUESSES = 4096
-_TRACE = 0.7
-_CHOOSING_RIVALS = Settings(endgame_layouts=200, reach=0.94, margin=0.88, outside_margin=0.93)
-_PLAYING_OUT = Settings(endgame_layouts=200, reach=0.98, margin=0.92, outside_margin=0.96)
-
-
-class Row(Record):
-    """One outcome of a guess."""
-
-    features: Array[float] = array(np.int16, FEATURES)
-    weight: float
+_BATCHES = 4
+_FEWEST_LAYOUTS = 500  # below this no strategy asks a network
+_SEARCHING = Settings(endgame_layouts=2000, endgame_nodes=400_000)
+_LATE_UNKNOWN = 120
+_MOST_GAMES = 1000  # an example, in case a board seldom needs a guess
 
 
-class Guess(Record):
-    position: int  # the same for rivals
-    rows: int
-    result: float
-
-
-class Rival(Record):
-    cell: int
-    luck_free: float  # Q - V, or Q on a mine
-
-
-class Trials(Record):
-    rows: int
-    guesses: int
+class Example(Record):
+    kept: float  # the share of such positions that become examples
     rival_count: int
-    rivals: Array[Rival] = array(Rival, RIVALS)
-    # The positions met on this board, since rivals often lead to the same one, and their results.
-    met: int
-    keys: Array[int] = array(np.int64, _MAX_GUESSES)
-    results: Array[float] = array(np.float64, _MAX_GUESSES)
-    carried: Array[float] = array(np.float64, _MAX_GUESSES)  # the weight of what came next
+    cells: Array[int] = array(np.int64, RIVALS)
+    scores: Array[float] = array(np.float64, RIVALS)
+    surprises: Array[float] = array(np.float32, RIVALS, TURNS)
 
 
 @kernel
@@ -79,157 +44,110 @@ def collect(
     field: Minefield,
     view: View,
     solver: Solver,
-    trials: Trials,
+    rollouts: Rollouts,
     deal: Deal,
     seed: int,
-    rows: npt.NDArray[np.void],
-    guesses: npt.NDArray[np.void],
+    examples: npt.NDArray[np.void],
+    positions: npt.NDArray[np.int8],
 ) -> tuple[int, int]:
-    """Play the seed's games until the rows are nearly full. Returns the rows and guesses used."""
-    trials.rows = trials.guesses = game = 0
-    while trials.rows + LANES * RIVALS < len(rows) and game < len(rows):
+    """Play the seed's games until the arrays are full. Returns the examples and games."""
+    count = game = 0
+    while count < len(examples) and game < _MOST_GAMES * len(examples):
         cell = deal_game(field, deal, seed, game)
         start_stream(solver.stream, seed, game, FOR_GUESSES)
         cover(field, view)
-        trials.met, game = 0, game + 1
-        while field.ground[cell] != MINED and trials.rows + LANES * RIVALS < len(rows):
-            if not _open_and_deduce(field, view, solver, cell):
-                break
-            cell = choose_guess(solver, _CHOOSING_RIVALS)
-            if solver.win_chance != UNSOLVED:
-                break
-            is_kept = view.opened > 1 or draw_below(solver.stream, _OPENINGS_KEPT) == 0
-            if solver.logic.stage in (FOLLOW_UP, FIFTY_FIFTY) and is_kept:
-                _try_rivals(field, view, solver, trials, rows, guesses)
-    return trials.rows, trials.guesses
+        forget(solver.logic.facts, view)
+        game += 1
+        while count < len(examples) and _needs_network_after(field, view, solver, cell):
+            cell = choose_guess(solver, CHOOSING_RIVALS)
+            if was_scored(solver) and _make_example(view, solver, rollouts, examples[count]):
+                _store_view(view, positions[count])
+                count += 1
+    return count, game
 
 
 @helper
-def _open_and_deduce(field: Minefield, view: View, solver: Solver, cell: int) -> bool:
-    """Open a free cell and all that follows from it. Says whether a guess is needed then."""
-    click(field, view, cell)
-    forget(solver.logic.facts, view)
-    return play_on(field, view, solver.logic, MINE_TOTAL) == STALLED
-
-
-@helper
-def _try_rivals(
-    field: Minefield,
-    view: View,
-    solver: Solver,
-    trials: Trials,
-    rows: npt.NDArray[np.void],
-    guesses: npt.NDArray[np.void],
-) -> None:
-    first_guess, opened = trials.guesses, view.opened
-    trials.rival_count = 0
-    while trials.rival_count < RIVALS and _add_rival(field, solver, trials, rows, guesses):
-        guesses[trials.guesses - 1].position = first_guess
-    for index in range(trials.rival_count):
-        rival, guess = trials.rivals[index], guesses[first_guess + index]
-        guess.result = rival.luck_free + _play_out(field, view, solver, trials, rival.cell)
-        while view.opened > opened:
-            view.opened -= 1
-            view.shown[view.log[view.opened]] = HIDDEN
-
-
-@helper
-def _add_rival(
-    field: Minefield,
-    solver: Solver,
-    trials: Trials,
-    rows: npt.NDArray[np.void],
-    guesses: npt.NDArray[np.void],
-) -> bool:
-    """Write down the next rival's outcomes. Returns False if there is none."""
-    ahead, chosen, priority = solver.ahead, -1, 0.0
-    for index in range(ahead.candidates.count):
-        candidate = ahead.candidates.entries[index]
-        drawn = 1.0 + draw_below(solver.stream, 1 << 30)
-        rank = candidate.score if trials.rival_count < _BEST_RIVALS else drawn
-        if candidate.score > 0.0 and rank > priority:
-            chosen, priority = index, rank
-    if chosen < 0:
+def _needs_network_after(field: Minefield, view: View, solver: Solver, cell: int) -> bool:
+    if field.ground[cell] == MINED:
         return False
-    candidate, rival = ahead.candidates.entries[chosen], trials.rivals[trials.rival_count]
-    rival.cell, rival.luck_free = candidate.cell, _luck_free(field, solver, candidate)
-    guesses[trials.guesses].rows, score = ahead.outcome_count, candidate.score
-    for index in range(ahead.outcome_count):
-        row, lane = rows[trials.rows + index], ahead.outcomes[index].count
-        row.weight = ahead.weights.lane[lane]
-        for feature in range(FEATURES):
-            value = ahead.network.features[feature].lane[lane]
-            row.features[feature] = round(min(max(value, -7.0), 7.0) * FEATURE_UNIT)
-    trials.rows += ahead.outcome_count
-    trials.guesses += 1
-    trials.rival_count += 1
-    for index in range(ahead.candidates.count):  # it, and its mirror images, are done
-        other = ahead.candidates.entries[index]
-        if abs(other.score - score) < TOLERANCE:
-            other.score = 0.0
+    click(field, view, cell)
+    is_stalled = play_on(field, view, solver.logic, MINE_TOTAL) == STALLED
+    return is_stalled and solver.logic.total.log_layouts > math.log(_FEWEST_LAYOUTS)
+
+
+@helper
+def _store_view(view: View, cells: npt.NDArray[np.int8]) -> None:
+    for row in range(view.grid.rows):
+        for col in range(view.grid.cols):
+            cells[row, col] = view.shown[index_of(view.grid, row, col)]
+
+
+@helper
+def _make_example(view: View, solver: Solver, rollouts: Rollouts, example: Example) -> bool:
+    example.kept = _share_kept(view.opened, solver.logic.facts.unknown)
+    if draw_fraction(solver.stream) >= example.kept:
+        return False
+    rollouts.rival_count = 0
+    while rollouts.rival_count < RIVALS and _add_rival(solver, rollouts):
+        pass
+    if rollouts.rival_count < 2:
+        return False
+    if not _search_rivals(solver, rollouts):
+        _forget_surprises(rollouts)
+        for _ in range(_BATCHES):
+            roll_out(rollouts, solver)
+    example.rival_count = rollouts.rival_count
+    for rival in range(rollouts.rival_count):
+        example.cells[rival] = rollouts.rivals[rival].cell
+        example.scores[rival] = rollouts.rivals[rival].score
+        for turn in range(TURNS):
+            example.surprises[rival, turn] = rollouts.surprises[rival, turn] / (_BATCHES * BATCH)
     return True
 
 
 @helper
-def _luck_free(field: Minefield, solver: Solver, candidate: Candidate) -> float:
-    """Q - V for the outcome that the board holds, or Q if the cell is a mine."""
-    ahead, cell = solver.ahead, candidate.cell
-    score_candidate(ahead, solver.logic, _CHOOSING_RIVALS, candidate, 0.0)
-    if field.ground[cell] == MINED:
-        return candidate.score
-    count = field.number[cell] - count_bits(neighbours(solver.logic.facts, cell, MINE))
-    covered, value = 0.0, candidate.score / candidate.safety  # for an outcome too rare to weigh
-    for index in range(ahead.outcome_count):
-        covered += ahead.probe.chances.lane[ahead.outcomes[index].count]
-    for index in range(ahead.outcome_count):
-        if ahead.outcomes[index].count == count:
-            chance = ahead.probe.chances.lane[count] * candidate.safety / covered
-            value = ahead.weights.lane[count] * math.exp(ahead.network.output.lane[count]) / chance
-    return candidate.score - value
+def _share_kept(opened: int, unknown: int) -> float:
+    """The first few positions of a game come up again and again."""
+    if opened >= 40 or unknown <= _LATE_UNKNOWN:
+        return 1.0
+    return 0.35 if opened >= 4 else 0.05
 
 
 @helper
-def _play_out(field: Minefield, view: View, solver: Solver, trials: Trials, cell: int) -> float:
-    """The result after a click, with the luck taken out of each later guess."""
-    first, result = trials.met, 0.0
-    while field.ground[cell] != MINED and trials.met < _MAX_GUESSES:
-        if not _open_and_deduce(field, view, solver, cell):
-            result = 1.0
-            break
-        key, known = _position_key(view), 0
-        while known < first and trials.keys[known] != key:
-            known += 1
-        if known < first:
-            result = trials.results[known]
-            break
-        cell = choose_guess(solver, _PLAYING_OUT)
-        trials.keys[trials.met] = key
-        trials.results[trials.met], trials.carried[trials.met] = _step(field, solver, cell)
-        trials.met += 1
-        if solver.win_chance != UNSOLVED:
-            break
-    for index in range(trials.met - 1, first - 1, -1):
-        trials.results[index] = result = trials.results[index] + trials.carried[index] * result
-    return result
+def _add_rival(solver: Solver, rollouts: Rollouts) -> bool:
+    """The next best, but the last at random, to keep the network honest."""
+    candidates, cell, priority = solver.ahead.candidates, NO_CELL, 0.0
+    for index in range(candidates.count):
+        candidate, is_last = candidates.entries[index], rollouts.rival_count == RIVALS - 1
+        rank = 1 + draw_fraction(solver.stream) if is_last else candidate.score
+        if candidate.score > 0.0 and rank > priority:
+            cell, priority = candidate.cell, rank
+    if cell == NO_CELL:
+        return False
+    rival = rollouts.rivals[rollouts.rival_count]
+    appraise(rival, solver, cell)
+    rollouts.rival_count += 1
+    for index in range(candidates.count):  # it, and its mirror images, are done
+        if abs(candidates.entries[index].score - rival.score) < TOLERANCE:
+            candidates.entries[index].score = 0.0
+    return True
 
 
 @helper
-def _position_key(view: View) -> int:
-    key = 0
-    for index in range(view.opened):
-        key += mix(view.log[index], 0)
-    return key
+def _forget_surprises(rollouts: Rollouts) -> None:
+    for rival in range(RIVALS):
+        for turn in range(TURNS):
+            rollouts.surprises[rival, turn] = 0.0
 
 
 @helper
-def _step(field: Minefield, solver: Solver, cell: int) -> tuple[float, float]:
-    """What the chosen guess adds to the result, and the weight of what comes after it."""
-    if solver.win_chance != UNSOLVED:
-        return solver.win_chance, 0.0
-    candidates = solver.ahead.candidates
-    for index in range(candidates.count if solver.logic.stage in (FOLLOW_UP, FIFTY_FIFTY) else 0):
-        candidate = candidates.entries[index]
-        if candidate.cell == cell:
-            luck_free = _luck_free(field, solver, candidate)
-            return _TRACE * luck_free + (1 - _TRACE) * candidate.score, _TRACE
-    return _UNSCORED_WORTH * ((field.ground[cell] == MINED) - risk(solver.logic, cell)), 1.0
+def _search_rivals(solver: Solver, rollouts: Rollouts) -> bool:
+    """With few layouts the exact worths are cheaper than rollouts, and stand in for them."""
+    if search_board(solver, _SEARCHING, _SEARCHING.endgame_layouts, MAX_MOVES) == GAVE_UP:
+        return False
+    _forget_surprises(rollouts)
+    for index in range(rollouts.rival_count):
+        rival, endgame = rollouts.rivals[index], solver.endgame
+        worth = wins_after(endgame, rival.cell) / endgame.levels[1].layouts
+        rollouts.surprises[index, 0] = (worth - rival.score) * _BATCHES * BATCH
+    return solver.endgame.budget >= 0

@@ -19,10 +19,11 @@ from mstools.model.board import Board
 from mstools.records import layout, scratch
 from mstools.rules import Cell, Rules
 from mstools.simulation.games import Result, play_games
+from mstools.simulation.openings import openings_for
 from mstools.simulation.own_games import play_own_games
 from mstools.simulation.own_strategy import AnyStrategy, OwnStrategy
 from mstools.solver.guessing import Solver
-from mstools.solver.network import WEIGHTS_FILE
+from mstools.solver.network import LOOKAHEAD_WEIGHTS, TREE_WEIGHTS
 
 Results = npt.NDArray[np.void]  # of `Result`s
 
@@ -90,10 +91,12 @@ def play_chunk(strategies: tuple[AnyStrategy, ...], seed: int, chunk: Chunk) -> 
             play_own_games(strategy.name, strategy.choose, deal, boards, seed, row)
         else:
             records = scratch(Minefield), scratch(View), scratch(Solver)
-            play_games(*records, strategy.settings, deal, boards, seed, row)
+            settings = strategy.settings
+            play_games(*records, openings_for(settings), settings, deal, boards, seed, row)
     return Played(chunk.rules, results, time.perf_counter() - began)
 
 
 def solver_identity() -> str:
     """The same only where chunks are played by the same code and weights."""
-    return f"{__version__}+{source_hash(__name__)}.{zlib.crc32(WEIGHTS_FILE.read_bytes()):08x}"
+    weights = zlib.crc32(LOOKAHEAD_WEIGHTS.read_bytes() + TREE_WEIGHTS.read_bytes())
+    return f"{__version__}+{source_hash(__name__)}.{weights:08x}"

@@ -14,8 +14,9 @@ from mstools.engine.setup import set_up
 from mstools.engine.view import HIDDEN, View, is_lost, is_won
 from mstools.jit import helper, kernel
 from mstools.records import Record
+from mstools.simulation.openings import Openings, recall_or_choose
 from mstools.solver.facts import Facts, forget, learn, pop
-from mstools.solver.guessing import UNSOLVED, Solver, choose_guess
+from mstools.solver.guessing import UNSOLVED, Solver
 from mstools.solver.logic import MINE_TOTAL, ONE_NUMBER, STALLED, prove, risk
 from mstools.solver.stages import DEALING, OPENING_CELLS
 from mstools.solver.strategies import Settings
@@ -42,6 +43,7 @@ def play_games(
     field: Minefield,
     view: View,
     solver: Solver,
+    openings: Openings,
     settings: Settings,
     deal: Deal,
     boards: npt.NDArray[np.bool_],
@@ -55,12 +57,18 @@ def play_games(
         result.bbbv = set_up(field, view, deal, boards, index, seed, result.game)
         start_stream(solver.stream, seed, result.game, FOR_GUESSES)
         start = index_of(field.grid, deal.start_row, deal.start_col)
-        _play(field, view, solver, settings, start, result)
+        _play(field, view, solver, openings, settings, start, result)
 
 
 @helper
 def _play(
-    field: Minefield, view: View, solver: Solver, settings: Settings, start: int, result: Result
+    field: Minefield,
+    view: View,
+    solver: Solver,
+    openings: Openings,
+    settings: Settings,
+    start: int,
+    result: Result,
 ) -> None:
     facts, hardest = solver.logic.facts, MINE_TOTAL if settings.counting else ONE_NUMBER
     forget(facts, view)
@@ -68,7 +76,7 @@ def _play(
     while not is_lost(view) and not is_won(view):
         learn(facts, view)
         if prove(solver.logic, hardest) >= STALLED:
-            cell = choose_guess(solver, settings)
+            cell = recall_or_choose(openings, view, solver, settings)
             _click(field, view, cell, result)
             result.guesses += 1
             if settings.counting:

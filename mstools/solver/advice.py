@@ -14,13 +14,15 @@ from mstools.jit import helper, kernel
 from mstools.model.position import Position, cells_where
 from mstools.records import Record, layout, scratch
 from mstools.rules import Cell, Rules
-from mstools.solver.endgame import GAVE_UP, wins_after
+from mstools.solver.candidates import candidate_at
+from mstools.solver.endgame import GAVE_UP, Endgame, wins_after
 from mstools.solver.guessing import UNSOLVED, Solver, choose_guess, solve_endgame
-from mstools.solver.lookahead import score_candidate
+from mstools.solver.lookahead import score_candidate, survey_position
 from mstools.solver.outcomes import try_click
 from mstools.solver.probe import can_probe
+from mstools.solver.rivals import deepened
 from mstools.solver.safest import TOLERANCE
-from mstools.solver.stages import FIFTY_FIFTY, FOLLOW_UP, STAGES
+from mstools.solver.stages import FIFTY_FIFTY, FOLLOW_UP, NEAR_ENDGAME, STAGES
 from mstools.solver.strategies import Settings, Strategy
 from mstools.solver.survey import believed_cells, prove_all
 
@@ -32,6 +34,7 @@ Reason = Literal[
     "safest",  # the least risk
     "endgame",  # a search of the whole remaining game
     "isolated",  # a search of a region that nothing else can tell about
+    "near-endgame",  # a search of the remaining game that tries only the safest later moves
     "fifty-fifty",  # a 50/50 that cannot be avoided is best taken early
     "follow-up",  # the best chance to survive this click and the next
 ]
@@ -42,7 +45,7 @@ _SHORTLIST = 64  # of the safest cells, rated beside the strategy's own candidat
 class Move(NamedTuple):
     cell: Cell
     risk: float
-    score: float | None = None  # the look-ahead's value of it, if it was a candidate
+    score: float | None = None  # the strategy's value of it, if it was a candidate
     win_probability: float | None = None  # with perfect play after it, if known
     dead: bool = False  # it can show only one number, so opening it teaches nothing
 
@@ -132,17 +135,26 @@ def _rate(
         return cell_at(grid, solve_endgame(solver, settings)), logic.stage, solver.win_chance
     start_stream(solver.stream, 0, 0, FOR_GUESSES)
     chosen = choose_guess(solver, settings)
-    if logic.stage in (FIFTY_FIFTY, FOLLOW_UP):
+    if logic.stage in (FIFTY_FIFTY, FOLLOW_UP) and can_probe(logic):
         _rate_candidates(solver, settings, chosen, ratings)
     solver.endgame.budget = settings.endgame_nodes
+    if logic.stage == NEAR_ENDGAME:  # first, in case the nodes run out
+        ratings[cell_at(grid, chosen)].score = _share_won(solver.endgame, chosen)
     for index in range(len(shortlist)):
         row, col = shortlist[index, 0], shortlist[index, 1]
         cell, rating = index_of(grid, row, col), ratings[row, col]
         rating.dead = can_probe(logic) and not try_click(ahead.probe, logic, cell)
         if solver.win_chance != UNSOLVED:
-            wins = wins_after(solver.endgame, cell)
-            rating.win_chance = 0 if wins == GAVE_UP else wins / solver.endgame.levels[1].layouts
+            rating.win_chance = _share_won(solver.endgame, cell)
+        elif logic.stage == NEAR_ENDGAME and cell != chosen:
+            rating.score = _share_won(solver.endgame, cell)
     return cell_at(grid, chosen), logic.stage, solver.win_chance
+
+
+@helper
+def _share_won(endgame: Endgame, cell: int) -> float:
+    wins = wins_after(endgame, cell)
+    return 0.0 if wins == GAVE_UP else wins / endgame.levels[1].layouts
 
 
 @helper
@@ -153,12 +165,12 @@ def _rate_candidates(
 
     The network was not trained on such guesses, so a score above the best is not believed.
     """
-    candidates, grid, best = solver.ahead.candidates, solver.logic.facts.grid, 0.0
-    for index in range(candidates.count):
-        if candidates.entries[index].cell == chosen:
-            best = candidates.entries[index].score
+    candidates, grid = solver.ahead.candidates, solver.logic.facts.grid
+    best = deepened(solver.tree.rivals, candidate_at(candidates, chosen).score)
+    survey_position(solver.ahead, solver.logic, settings)
     for index in range(candidates.count):
         candidate = candidates.entries[index]
         score_candidate(solver.ahead, solver.logic, settings, candidate, 0.0)
-        if candidate.score < best + TOLERANCE:
-            ratings[cell_at(grid, candidate.cell)].score = candidate.score
+        score = deepened(solver.tree.rivals, candidate.score)
+        if score < best + TOLERANCE:
+            ratings[cell_at(grid, candidate.cell)].score = score

@@ -11,7 +11,7 @@ from mstools.solver.outcomes import try_click
 from mstools.solver.probe import Probe
 from mstools.solver.safest import TOLERANCE, safest_cell
 from mstools.solver.strategies import Settings
-from mstools.solver.twins import Shape, Threats, influence, member_count, shape_member
+from mstools.solver.twins import Shape, Threats, influence
 
 UNTRIED, PASSED_OVER = -1.0, 0.0  # in place of a score
 MAX_CANDIDATES = 512  # only large boards have more; the safest are kept
@@ -40,10 +40,10 @@ def list_free_guesses(
 ) -> None:
     """The shape's cells that are mines only as half of a 50/50: opening one costs nothing."""
     candidates.count = 0
-    for place in range(member_count(shape.kind)):
-        cell = shape_member(logic.facts, shape.kind, shape.corner, place)
+    for place in range(shape.members.length):
+        cell = shape.members.cells[place]
         if risk(logic, cell) < shape.chance + TOLERANCE:
-            _consider(candidates, probe, logic, settings, cell, 0.0)
+            consider(candidates, probe, logic, settings, cell, 0.0)
 
 
 @helper
@@ -52,13 +52,31 @@ def list_guesses(candidates: Candidates, probe: Probe, logic: Logic, settings: S
     facts, least = logic.facts, settings.margin * candidates.top_safety
     candidates.count = 0
     fallback = safest_cell(logic, True)
-    _consider(candidates, probe, logic, settings, fallback, 0.0)
+    consider(candidates, probe, logic, settings, fallback, 0.0)
     try_outside = 1 - outside_risk(logic) > settings.outside_margin * candidates.top_safety
     for cell in range(facts.grid.extent):
         if facts.state[cell] != UNKNOWN or cell == fallback:
             continue
         if is_traced(logic.frontier, cell) or (try_outside and _stands_out(logic, cell)):
-            _consider(candidates, probe, logic, settings, cell, least)
+            consider(candidates, probe, logic, settings, cell, least)
+
+
+@helper
+def list_safe_cells(candidates: Candidates, logic: Logic) -> None:
+    """Of a supposed position, where they are still unknown."""
+    candidates.count = 0
+    for cell in range(logic.facts.grid.extent if candidates.top_safety == 1.0 else 0):
+        if logic.facts.state[cell] == UNKNOWN and risk(logic, cell) == 0.0:
+            _add(candidates, cell, 1.0, 1.0)
+
+
+@helper
+def candidate_at(candidates: Candidates, cell: int) -> Candidate:
+    """The cell must be one."""
+    index = 0
+    while candidates.entries[index].cell != cell:
+        index += 1
+    return candidates.entries[index]
 
 
 @helper
@@ -91,14 +109,19 @@ def _stands_out(logic: Logic, cell: int) -> bool:
 
 
 @helper
-def _consider(
+def consider(
     candidates: Candidates, probe: Probe, logic: Logic, settings: Settings, cell: int, least: float
 ) -> None:
+    """List a cell, unless its hope is under `least`."""
     safety = hope = 1 - risk(logic, cell)
     if settings.influence > 0.0 and safety * (1 + settings.influence) > least:
         hope += settings.influence * influence(candidates.threats, probe, logic, cell)
-    if hope < least - TOLERANCE:
-        return
+    if hope >= least - TOLERANCE:
+        _add(candidates, cell, safety, hope)
+
+
+@helper
+def _add(candidates: Candidates, cell: int, safety: float, hope: float) -> None:
     place = candidates.count
     if place < MAX_CANDIDATES:
         candidates.count += 1

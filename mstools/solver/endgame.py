@@ -55,6 +55,7 @@ class Memo(Record):
 
 class Endgame(Record):
     budget: int  # nodes left
+    breadth: int  # the safest moves tried at each turn after the first
     salt: int  # keeps the entries of earlier searches from matching
     memo_mask: int
     best_move: int
@@ -71,7 +72,7 @@ class Endgame(Record):
 
 
 @helper
-def start_search(endgame: Endgame, logic: Logic, budget: int) -> None:
+def start_search(endgame: Endgame, logic: Logic, budget: int, breadth: int) -> None:
     """Tabulate what each listed cell, and each safe cell not yet opened, shows in each layout."""
     layouts, safe = endgame.layouts, logic.facts.safe
     endgame.move_count = 0
@@ -92,7 +93,8 @@ def start_search(endgame: Endgame, logic: Logic, budget: int) -> None:
     endgame.levels[0].move_count = moves
     for move in range(moves):
         endgame.levels[0].moves[move] = move
-    endgame.budget, endgame.salt, endgame.memo_mask = budget, endgame.salt + 1, 255
+    endgame.budget, endgame.breadth = budget, breadth
+    endgame.salt, endgame.memo_mask = endgame.salt + 1, 255
     while endgame.memo_mask < min(32 * root.layouts, _MEMO_SIZE - 1):
         endgame.memo_mask = 2 * endgame.memo_mask + 1
 
@@ -170,7 +172,7 @@ def _wins(endgame: Endgame, depth: int, floor: int) -> int:
     endgame.budget -= 1
     choices = _list_moves(endgame, level, endgame.levels[depth - 1])
     best = 1 if choices == 0 else 0
-    for choice in range(choices):
+    for choice in range(choices if depth == 1 else min(choices, endgame.breadth)):
         mined, move = divmod(level.moves[choice], MAX_MOVES)
         hope = level.layouts - mined
         if hope <= max(best, floor) or endgame.budget < 0:

@@ -74,13 +74,32 @@ def forget(facts: Facts, view: View) -> None:
 def learn(facts: Facts, view: View) -> None:
     """Take in the cells opened since the last call."""
     for entry in range(facts.seen, view.opened):
-        cell = view.log[entry]
-        if facts.state[cell] == UNKNOWN:
-            _resolve(facts, cell)
-        facts.state[cell], facts.number[cell] = CLUE, view.shown[cell]
-        push(facts.changed, cell)
-        push(facts.clues, cell)
+        add_number(facts, view.log[entry], view.shown[view.log[entry]])
     facts.seen = view.opened
+
+
+@helper
+def add_number(facts: Facts, cell: int, number: int) -> None:
+    if facts.state[cell] == UNKNOWN:
+        _resolve(facts, cell)
+    facts.state[cell], facts.number[cell] = CLUE, number
+    push(facts.changed, cell)
+    push(facts.clues, cell)
+
+
+@helper
+def copy_facts(copy: Facts, facts: Facts) -> None:
+    """Of a position that needs a guess, where no cell is safe and no clue waits."""
+    resize(copy.grid, facts.grid.rows, facts.grid.cols)
+    copy.mines_left, copy.unknown = facts.mines_left, facts.unknown
+    copy.seen, copy.broken, copy.clues.length = facts.seen, NO_CELL, facts.clues.length
+    copy.safe.length = copy.changed.length = copy.unpaired.length = copy.uncounted.length = 0
+    for cell in range(facts.grid.extent):
+        copy.state[cell], copy.waiting[cell] = facts.state[cell], facts.waiting[cell]
+    for index in range(facts.clues.length):
+        copy.clues.cells[index] = clue = facts.clues.cells[index]
+        copy.number[clue], copy.need[clue] = facts.number[clue], facts.need[clue]
+        copy.around[clue] = facts.around[clue]
 
 
 @helper

@@ -21,6 +21,7 @@ from mstools.solver.probe import Probe, part_of
 from mstools.solver.terrain import LARGE_POCKET, Terrain, exposure, pocket_size, sealed_doubt_change
 from mstools.solver.twins import threats_after, twins_near
 
+FEATURES, POSITION_FEATURES = 65, 15
 _FAR = 40.0  # cells
 
 

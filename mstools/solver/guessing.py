@@ -12,17 +12,28 @@ from mstools.solver.isolated import solve_isolated_region
 from mstools.solver.layouts import MAX_UNKNOWN, list_board
 from mstools.solver.logic import Logic
 from mstools.solver.lookahead import Lookahead, best_guess, forced_fifty_fifty, survey_position
-from mstools.solver.network import load_weights
+from mstools.solver.network import LOOKAHEAD_WEIGHTS, TREE_WEIGHTS, load_weights
 from mstools.solver.probe import can_probe
 from mstools.solver.safest import safest_cell
-from mstools.solver.stages import ENDGAME, FIFTY_FIFTY, FOLLOW_UP, ISOLATED, RANDOM, SAFEST
+from mstools.solver.stages import (
+    ENDGAME,
+    FIFTY_FIFTY,
+    FOLLOW_UP,
+    ISOLATED,
+    NEAR_ENDGAME,
+    RANDOM,
+    SAFEST,
+)
 from mstools.solver.strategies import Settings
+from mstools.solver.tree import Tree, look_deeper
 
 UNSOLVED = -1.0
+_NARROW = 3  # moves tried at each later turn: nearly always enough to find the best first one
 
 
 class Solver(Record):
-    ahead: Lookahead  # first, so that its lanes lie on cache lines
+    ahead: Lookahead  # these two first, so that their lanes lie on cache lines
+    tree: Tree
     win_chance: float  # after a guess that a finished search chose, else UNSOLVED
     stream: Stream
     logic: Logic
@@ -30,12 +41,14 @@ class Solver(Record):
 
     @staticmethod
     def prepare(solver: "Solver") -> None:
-        load_weights(solver.ahead.network)
+        load_weights(solver.ahead.network, LOOKAHEAD_WEIGHTS)
+        load_weights(solver.tree.ahead.network, LOOKAHEAD_WEIGHTS)
+        load_weights(solver.tree.network, TREE_WEIGHTS)
 
 
 @helper
 def choose_guess(solver: Solver, settings: Settings) -> int:
-    logic, ahead = solver.logic, solver.ahead
+    logic = solver.logic
     if not settings.counting:
         logic.stage, solver.win_chance = RANDOM, UNSOLVED
         return _random_cell(solver)
@@ -44,18 +57,28 @@ def choose_guess(solver: Solver, settings: Settings) -> int:
     if cell == NO_CELL and logic.exact and settings.isolated:
         logic.stage = ISOLATED
         cell = solve_isolated_region(solver.endgame, logic, settings)
+    if cell == NO_CELL:
+        logic.stage = NEAR_ENDGAME
+        if search_board(solver, settings, settings.narrow_layouts, _NARROW) != GAVE_UP:
+            cell = solver.endgame.best_move
     if cell == NO_CELL and settings.two_clicks and can_probe(logic):
-        logic.stage = FIFTY_FIFTY
-        survey_position(ahead, logic)
-        if settings.fifty_fifties:
-            cell = forced_fifty_fifty(ahead, logic, settings)
-        if cell == NO_CELL:
-            logic.stage = FOLLOW_UP
-            cell = best_guess(ahead, logic, settings)
+        cell = _look_ahead(solver, settings)
     if cell == NO_CELL:
         logic.stage = SAFEST
         cell = safest_cell(logic, settings.tie_break)
     return cell
+
+
+@helper
+def _look_ahead(solver: Solver, settings: Settings) -> int:
+    logic, ahead = solver.logic, solver.ahead
+    logic.stage = FIFTY_FIFTY
+    survey_position(ahead, logic, settings)
+    cell = forced_fifty_fifty(ahead, logic, settings) if settings.fifty_fifties else NO_CELL
+    if cell == NO_CELL:
+        logic.stage = FOLLOW_UP
+        cell = best_guess(ahead, logic, settings)
+    return look_deeper(solver.tree, ahead, logic, settings, cell)
 
 
 @helper
@@ -69,19 +92,25 @@ def _random_cell(solver: Solver) -> int:
 @helper
 def solve_endgame(solver: Solver, settings: Settings) -> int:
     """The best move and `win_chance`, if few enough layouts remain to search them all."""
+    endgame, solver.win_chance = solver.endgame, UNSOLVED
+    wins = search_board(solver, settings, settings.endgame_layouts, MAX_MOVES)
+    if wins == GAVE_UP:
+        return NO_CELL
+    solver.win_chance = wins / endgame.levels[1].layouts
+    return endgame.best_move if endgame.best_move != NO_CELL else safest_cell(solver.logic, False)
+
+
+@helper
+def search_board(solver: Solver, settings: Settings, most_layouts: int, breadth: int) -> int:
+    """The layouts won, or GAVE_UP. Sets the endgame's `best_move`."""
     logic, endgame = solver.logic, solver.endgame
-    solver.win_chance = UNSOLVED
     if not (
         logic.exact
-        and logic.total.log_layouts < math.log(settings.endgame_layouts + 0.5)
+        and logic.total.log_layouts < math.log(most_layouts + 0.5)
         and logic.facts.unknown <= MAX_UNKNOWN
         and logic.facts.unknown + logic.facts.safe.length <= MAX_MOVES
         and list_board(endgame.layouts, logic)
     ):
-        return NO_CELL
-    start_search(endgame, logic, settings.endgame_nodes)
-    wins = search(endgame)
-    if wins == GAVE_UP:
-        return NO_CELL
-    solver.win_chance = wins / endgame.levels[1].layouts
-    return endgame.best_move if endgame.best_move != NO_CELL else safest_cell(logic, False)
+        return GAVE_UP
+    start_search(endgame, logic, settings.endgame_nodes, breadth)
+    return search(endgame)

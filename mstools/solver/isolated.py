@@ -6,7 +6,7 @@ Such a region is a game of its own, which must be played sooner or later: search
 from mstools.engine.grid import NO_CELL
 from mstools.jit import helper
 from mstools.solver.bits import split_lowest
-from mstools.solver.endgame import GAVE_UP, Endgame, search, start_search
+from mstools.solver.endgame import GAVE_UP, MAX_MOVES, Endgame, search, start_search
 from mstools.solver.facts import UNKNOWN, neighbours
 from mstools.solver.frontier import Component, box_of, member
 from mstools.solver.layouts import MAX_UNKNOWN, list_component
@@ -27,7 +27,7 @@ def solve_isolated_region(endgame: Endgame, logic: Logic, settings: Settings) ->
                 first, chosen = cell, index
     if first == NO_CELL or not list_component(endgame.layouts, logic, components[chosen]):
         return NO_CELL
-    start_search(endgame, logic, settings.endgame_nodes)
+    start_search(endgame, logic, settings.endgame_nodes, MAX_MOVES)
     if search(endgame) == GAVE_UP:
         return NO_CELL
     return endgame.best_move if endgame.best_move != NO_CELL else first

@@ -7,6 +7,8 @@ value to a chance of winning the whole game.
 
 import math
 
+import numpy as np
+
 from mstools.engine.grid import NO_CELL
 from mstools.jit import helper
 from mstools.records import Array, Record, array
@@ -18,8 +20,14 @@ from mstools.solver.candidates import (
     best_live_safety,
     list_free_guesses,
     list_guesses,
+    list_safe_cells,
 )
-from mstools.solver.features import describe_click, describe_outcomes, describe_position
+from mstools.solver.features import (
+    POSITION_FEATURES,
+    describe_click,
+    describe_outcomes,
+    describe_position,
+)
 from mstools.solver.lanes import LANES, Stored
 from mstools.solver.logic import Logic
 from mstools.solver.network import Network, evaluate
@@ -38,21 +46,22 @@ class Lookahead(Record):
     probe: Probe
     weights: Stored  # of the outcomes of the last click scored: they sum to its two-click score
     network: Network
-    position_features: int
+    scored: int  # the cell that the weights, the network and the outcomes are of, or NO_CELL
     outcome_count: int
     outcomes: Array[Outcome] = array(Outcome, LANES)
     candidates: Candidates
     terrain: Terrain
+    padding: Array[int] = array(np.int64, 5)  # to a whole number of cache lines
 
 
 @helper
-def survey_position(ahead: Lookahead, logic: Logic) -> None:
+def survey_position(ahead: Lookahead, logic: Logic, settings: Settings) -> None:
     """What all candidates share."""
-    find_threats(ahead.candidates.threats, ahead.probe, logic)
+    find_threats(ahead.candidates.threats, ahead.probe, logic, settings.chains)
     ahead.candidates.top_safety = best_live_safety(ahead.probe, logic)
     map_terrain(ahead.terrain, logic)
     describe_position(ahead.network, logic, ahead.terrain, ahead.candidates)
-    ahead.position_features = ahead.network.noted
+    ahead.scored = NO_CELL
 
 
 @helper
@@ -71,6 +80,13 @@ def forced_fifty_fifty(ahead: Lookahead, logic: Logic, settings: Settings) -> in
 def best_guess(ahead: Lookahead, logic: Logic, settings: Settings) -> int:
     """NO_CELL if every candidate is dead."""
     list_guesses(ahead.candidates, ahead.probe, logic, settings)
+    return _best_candidate(ahead, logic, settings)
+
+
+@helper
+def best_safe_cell(ahead: Lookahead, logic: Logic, settings: Settings) -> int:
+    """In a supposed position: NO_CELL unless a live cell is safe."""
+    list_safe_cells(ahead.candidates, logic)
     return _best_candidate(ahead, logic, settings)
 
 
@@ -100,6 +116,7 @@ def score_candidate(
     """A cell that is dead, or whose two-click score is under the bar, is passed over."""
     probe, network = ahead.probe, ahead.network
     candidate.two_clicks = candidate.score = PASSED_OVER
+    ahead.scored = NO_CELL
     if not try_click(probe, logic, candidate.cell) and settings.dead_cells:
         return
     weigh_risks(probe, logic)
@@ -107,7 +124,7 @@ def score_candidate(
     if candidate.two_clicks <= bar:
         return
     if settings.learned:
-        network.noted = ahead.position_features
+        network.noted = POSITION_FEATURES
         describe_click(network, probe, logic, ahead.candidates, candidate, ahead.terrain)
         outcomes, doubt = ahead.outcomes, ahead.terrain.doubt
         describe_outcomes(network, probe, logic, candidate, outcomes, ahead.outcome_count, doubt)
@@ -118,6 +135,14 @@ def score_candidate(
         if settings.learned:
             scale = math.exp(network.output.lane[outcome.count])
         candidate.score += ahead.weights.lane[outcome.count] * scale
+    ahead.scored = candidate.cell
+
+
+@helper
+def outcome_value(ahead: Lookahead, count: int) -> float:
+    """After the click that was scored last, with the network."""
+    worth = ahead.weights.lane[count] * math.exp(ahead.network.output.lane[count])
+    return worth / ahead.probe.chances.lane[count]
 
 
 @helper

@@ -1,6 +1,6 @@
-"""A small neural network that values the outcomes of a click, all at once, a lane each.
+"""A small neural network that values up to eight outcomes at once, a lane each.
 
-`python -m tuning` trains it; docs/training.md says how.
+There are two, which `python -m tuning` trains; docs/training.md says how.
 """
 
 from pathlib import Path
@@ -11,56 +11,63 @@ from mstools.jit import helper
 from mstools.records import Array, Record, array
 from mstools.solver.lanes import Stored, each, load, positive_part, store
 
-WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
-FEATURES, FIRST_WIDTH, SECOND_WIDTH = 65, 32, 16
+LOOKAHEAD_WEIGHTS = Path(__file__).with_name("lookahead.npz")
+TREE_WEIGHTS = Path(__file__).with_name("tree.npz")
 LAYERS = ("first", "second", "last")
+_MAX_INPUTS, _MAX_WIDTH = 160, 64
+_STAGGER = 8  # rows a power of two apart would compete for the same cache lines
 _GROUP = 4  # neurons summed side by side, since each sum must wait for its own last step
 
 
+class Layer(Record):
+    input_count: int
+    width: int
+    weights: Array[float] = array(np.float64, _MAX_INPUTS + 1, _MAX_WIDTH + _STAGGER)  # biases last
+
+
 class Network(Record):
-    # Each layer's input ends with a one, whose weights are the biases.
-    features: Array[Stored] = array(Stored, FEATURES + 1)
-    first_output: Array[Stored] = array(Stored, FIRST_WIDTH + 1)
-    second_output: Array[Stored] = array(Stored, SECOND_WIDTH + 1)
+    features: Array[Stored] = array(Stored, _MAX_INPUTS + 1)
+    first_output: Array[Stored] = array(Stored, _MAX_WIDTH + 1)
+    second_output: Array[Stored] = array(Stored, _MAX_WIDTH + 1)
     output: Stored
-    first: Array[float] = array(np.float64, FEATURES + 1, FIRST_WIDTH)
-    second: Array[float] = array(np.float64, FIRST_WIDTH + 1, SECOND_WIDTH)
-    last: Array[float] = array(np.float64, SECOND_WIDTH + 1, 1)
+    first: Layer
+    second: Layer
+    last: Layer
     noted: int  # features filled so far
+    padding: int  # to a whole number of cache lines
 
 
-def load_weights(network: Network, path: Path = WEIGHTS_FILE) -> None:
-    with np.load(path) as weights:
-        for layer in LAYERS:
-            np.asarray(getattr(network, layer))[:] = weights[layer]
+def load_weights(network: Network, path: Path) -> None:
+    with np.load(path) as file:
+        for name in LAYERS:
+            layer, weights = getattr(network, name), file[name]
+            layer["input_count"], layer["width"] = len(weights) - 1, weights.shape[1]
+            layer["weights"][: len(weights), : weights.shape[1]] = weights
 
 
 @helper
 def evaluate(network: Network) -> None:
     """From `features` to `output`."""
-    _apply_layer(network.features, FEATURES, network.first, network.first_output, FIRST_WIDTH)
-    _apply_layer(
-        network.first_output, FIRST_WIDTH, network.second, network.second_output, SECOND_WIDTH
-    )
-    summed = each(network.last[SECOND_WIDTH, 0])
-    for index in range(SECOND_WIDTH):
-        summed += load(network.second_output[index]) * each(network.last[index, 0])
+    _apply_layer(network.first, network.features, network.first_output)
+    _apply_layer(network.second, network.first_output, network.second_output)
+    last = network.last
+    summed = each(last.weights[last.input_count, 0])
+    for index in range(last.input_count):
+        summed += load(network.second_output[index]) * each(last.weights[index, 0])
     store(network.output, summed)
 
 
 @helper
-def _apply_layer(
-    inputs: Array[Stored], count: int, weights: Array[float], outputs: Array[Stored], width: int
-) -> None:
-    store(inputs[count], each(1.0))
-    for neuron in range(0, width, _GROUP):
+def _apply_layer(layer: Layer, inputs: Array[Stored], outputs: Array[Stored]) -> None:
+    store(inputs[layer.input_count], each(1.0))  # for the biases
+    for neuron in range(0, layer.width, _GROUP):
         a = b = c = d = each(0.0)
-        for index in range(count + 1):
+        for index in range(layer.input_count + 1):
             value = load(inputs[index])
-            a += value * each(weights[index, neuron])
-            b += value * each(weights[index, neuron + 1])
-            c += value * each(weights[index, neuron + 2])
-            d += value * each(weights[index, neuron + 3])
+            a += value * each(layer.weights[index, neuron])
+            b += value * each(layer.weights[index, neuron + 1])
+            c += value * each(layer.weights[index, neuron + 2])
+            d += value * each(layer.weights[index, neuron + 3])
         store(outputs[neuron], positive_part(a))
         store(outputs[neuron + 1], positive_part(b))
         store(outputs[neuron + 2], positive_part(c))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 
 from mstools.errors import InputError, unknown_name
 
-MAX_LAYOUTS = 1 << 16
+MAX_LAYOUTS, MAX_RIVALS = 1 << 16, 32
 
 
 class Settings(NamedTuple):
@@ -19,8 +19,10 @@ class Settings(NamedTuple):
     tie_break: bool = True
     endgame_layouts: int = 500
     endgame_nodes: int = 100_000
+    narrow_layouts: int = 2000
     isolated: bool = True
     fifty_fifties: bool = True
+    chains: bool = True
     two_clicks: bool = True
     dead_cells: bool = True
     influence: float = 0.9
@@ -29,20 +31,34 @@ class Settings(NamedTuple):
     reach: float = 0.95
     margin: float = 0.9
     outside_margin: float = 0.95
+    rivals: int = 0
+    gap: float = 0.07
 
 
 STRATEGIES = {
     "basic": Settings(counting=False),
-    "safest": Settings(endgame_layouts=0, two_clicks=False, isolated=False),
+    "safest": Settings(endgame_layouts=0, narrow_layouts=0, two_clicks=False, isolated=False),
     "lookahead": Settings(),
     "deep": Settings(
-        endgame_layouts=5000, endgame_nodes=1_000_000, reach=0.94, margin=0.88, outside_margin=0.93
+        endgame_layouts=1000,
+        endgame_nodes=300_000,
+        narrow_layouts=6000,
+        reach=0.88,
+        margin=0.8,
+        outside_margin=0.84,
+        rivals=6,
     ),
 }
 DEFAULT_STRATEGY = "lookahead"
 
 # The upper limit of a number is 1 unless it is here.
-_LARGEST = {"endgame_layouts": MAX_LAYOUTS, "endgame_nodes": 10**12, "influence": 2}
+_LARGEST = {
+    "endgame_layouts": MAX_LAYOUTS,
+    "endgame_nodes": 10**12,
+    "narrow_layouts": MAX_LAYOUTS,
+    "influence": 2,
+    "rivals": MAX_RIVALS,
+}
 _TRUTH = {"true": True, "on": True, "1": True, "false": False, "off": False, "0": False}
 
 
@@ -82,7 +98,7 @@ class Strategy:
             return cls.from_table(tomllib.loads(Path(path).read_text(encoding="utf-8-sig")))
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}") from error
-        except ValueError as error:
+        except (ValueError, RecursionError) as error:
             raise InputError(f"{path}: {error}") from error
 
     @property

@@ -9,7 +9,7 @@ loss is due whenever the shape is played, so a click in it is safer than its ris
     G . . G      .  b a  .
                  G . . . G
 
-The idea and the two shapes are David Hill's.
+A chain is a third kind of shape. The idea and the shapes are David Hill's.
 """
 
 import numpy as np
@@ -17,13 +17,15 @@ import numpy as np
 from mstools.engine.grid import NO_CELL, cell_at, index_of
 from mstools.jit import helper
 from mstools.records import Array, Record, array
+from mstools.solver.chains import Chain, has_cell, only_guard, trace_chain
 from mstools.solver.facts import MINE, OFF_BOARD, UNKNOWN, Facts
 from mstools.solver.lanes import Lanes, each
 from mstools.solver.logic import Logic, risk
 from mstools.solver.outcomes import risks_after
 from mstools.solver.probe import Probe, clear, unmark_all, watch, weigh_counts
+from mstools.solver.safest import TOLERANCE
 
-ACROSS, DOWN, SQUARE = range(3)
+ACROSS, DOWN, SQUARE, CHAIN = range(4)
 # (row, col) from the shape's top left cell; members alternate between the two sides of the swap.
 _MEMBER_COUNT = np.array([2, 2, 4])
 _MEMBERS = np.array(
@@ -52,6 +54,7 @@ class Shape(Record):
     corner: int
     guard: int  # the one that is not yet known to be a mine, or NO_CELL
     chance: float  # of each twin
+    members: Chain
 
 
 class Threats(Record):
@@ -62,12 +65,12 @@ class Threats(Record):
 
 
 @helper
-def member_count(kind: int) -> int:
+def _member_count(kind: int) -> int:
     return int(_MEMBER_COUNT[kind])
 
 
 @helper
-def shape_member(facts: Facts, kind: int, corner: int, index: int) -> int:
+def _member(facts: Facts, kind: int, corner: int, index: int) -> int:
     return int(corner + _MEMBERS[kind, index, 0] * facts.grid.stride + _MEMBERS[kind, index, 1])
 
 
@@ -79,8 +82,8 @@ def _guard(facts: Facts, kind: int, corner: int, index: int) -> int:
 @helper
 def _pending_guards(facts: Facts, kind: int, corner: int, most: int) -> int:
     """How many guards are unknown; _CANCELLED if over `most`, or if the shape cannot be one."""
-    for index in range(member_count(kind)):
-        if facts.state[shape_member(facts, kind, corner, index)] != UNKNOWN:
+    for index in range(_member_count(kind)):
+        if facts.state[_member(facts, kind, corner, index)] != UNKNOWN:
             return _CANCELLED
     pending = 0
     for index in range(_GUARD_COUNT[kind]):
@@ -94,11 +97,11 @@ def _pending_guards(facts: Facts, kind: int, corner: int, most: int) -> int:
 @helper
 def _twin_chance(probe: Probe, logic: Logic, kind: int, corner: int) -> float:
     """The chance that the guards and one side of the shape are mines, and the other side free."""
-    facts, mines = logic.facts, member_count(kind) // 2
+    facts, mines = logic.facts, _member_count(kind) // 2
     unmark_all(probe)
-    for index in range(0, member_count(kind), 2):
-        watch(probe, logic, shape_member(facts, kind, corner, index))
-        clear(probe, logic, shape_member(facts, kind, corner, index + 1))
+    for index in range(0, _member_count(kind), 2):
+        watch(probe, logic, _member(facts, kind, corner, index))
+        clear(probe, logic, _member(facts, kind, corner, index + 1))
     for index in range(_GUARD_COUNT[kind]):
         guard = _guard(facts, kind, corner, index)
         if facts.state[guard] == UNKNOWN:
@@ -109,24 +112,50 @@ def _twin_chance(probe: Probe, logic: Logic, kind: int, corner: int) -> float:
 
 
 @helper
-def find_threats(threats: Threats, probe: Probe, logic: Logic) -> None:
+def find_threats(threats: Threats, probe: Probe, logic: Logic, chains: bool) -> None:
     facts = logic.facts
     threats.count = 0
     for corner in range(facts.grid.extent):
         if facts.state[corner] != UNKNOWN or _is_in_the_open(facts, corner):
             continue
-        for kind in range(SQUARE + 1):
-            if _pending_guards(facts, kind, corner, 1) == _CANCELLED:
-                continue
+        before = threats.count
+        for kind in range(CHAIN + 1):
             shape = threats.shapes[threats.count]
-            shape.kind, shape.corner, shape.guard = kind, corner, NO_CELL
-            shape.chance = _twin_chance(probe, logic, kind, corner)
-            for index in range(_GUARD_COUNT[kind]):
-                if facts.state[_guard(facts, kind, corner, index)] == UNKNOWN:
-                    shape.guard = _guard(facts, kind, corner, index)
-            threats.count += shape.chance > _LIKELY
+            if kind != CHAIN:
+                threats.count += _read_shape(shape, probe, logic, kind, corner)
+            elif chains and threats.count == before:  # a pair or a square is a chain too
+                threats.count += _read_chain(shape, logic, corner)
             if threats.count == _MAX_SHAPES:
                 return
+
+
+@helper
+def _read_shape(shape: Shape, probe: Probe, logic: Logic, kind: int, corner: int) -> bool:
+    """Says whether it is a threat."""
+    facts = logic.facts
+    if _pending_guards(facts, kind, corner, 1) == _CANCELLED:
+        return False
+    shape.kind, shape.corner, shape.guard = kind, corner, NO_CELL
+    shape.chance = _twin_chance(probe, logic, kind, corner)
+    shape.members.length = _member_count(kind)
+    for index in range(_member_count(kind)):
+        shape.members.cells[index] = _member(facts, kind, corner, index)
+    for index in range(_GUARD_COUNT[kind]):
+        if facts.state[_guard(facts, kind, corner, index)] == UNKNOWN:
+            shape.guard = _guard(facts, kind, corner, index)
+    return shape.chance > _LIKELY
+
+
+@helper
+def _read_chain(shape: Shape, logic: Logic, first: int) -> bool:
+    """Says whether a chain that is a threat starts at the cell."""
+    is_even = abs(risk(logic, first) - 0.5) < TOLERANCE
+    if not (is_even and trace_chain(shape.members, logic.facts, first)):
+        return False
+    is_threat, shape.guard = only_guard(shape.members, logic.facts)
+    shape.kind, shape.corner = CHAIN, first
+    shape.chance = 0.5 if shape.guard == NO_CELL else risk(logic, shape.guard) / 2
+    return is_threat and shape.chance > _LIKELY
 
 
 @helper
@@ -142,12 +171,13 @@ def influence(threats: Threats, probe: Probe, logic: Logic, cell: int) -> float:
     """How much of the cell's risk would have to be paid later anyway."""
     facts, due = logic.facts, 0.0
     for index in range(threats.count):
-        if threats.shapes[index].guard == cell:
-            due += threats.shapes[index].chance
+        shape = threats.shapes[index]
+        if shape.guard == cell or (shape.kind == CHAIN and has_cell(shape.members, cell)):
+            due += shape.chance
     for kind in range(SQUARE + 1):
         likeliest = 0.0
-        for index in range(member_count(kind)):
-            corner = cell - shape_member(facts, kind, 0, index)
+        for index in range(_member_count(kind)):
+            corner = cell - _member(facts, kind, 0, index)
             if _pending_guards(facts, kind, corner, _MOST_PENDING) != _CANCELLED:
                 likeliest = max(likeliest, _twin_chance(probe, logic, kind, corner))
         due += likeliest
@@ -175,16 +205,28 @@ def threats_after(threats: Threats, probe: Probe, logic: Logic, clicked: int) ->
     measure = each(0.0)
     for index in range(threats.count):
         shape = threats.shapes[index]
-        measure += _rough_twins(probe, logic, clicked, shape.kind, shape.corner)
+        if shape.kind == CHAIN:
+            measure += _rough_chain(probe, logic, clicked, shape)
+        else:
+            measure += _rough_twins(probe, logic, clicked, shape.kind, shape.corner)
     return measure
+
+
+@helper
+def _rough_chain(probe: Probe, logic: Logic, clicked: int, shape: Shape) -> Lanes:
+    risks = risks_after(probe, logic, clicked, shape.corner)
+    evenness = each(4.0) * risks * (each(1.0) - risks)
+    if shape.guard == NO_CELL:
+        return evenness * evenness
+    return evenness * evenness * risks_after(probe, logic, clicked, shape.guard)
 
 
 @helper
 def _rough_twins(probe: Probe, logic: Logic, clicked: int, kind: int, corner: int) -> Lanes:
     """Taking cells as independent: 1 if every member is even and every guard a mine."""
     measure = each(1.0)
-    for index in range(member_count(kind)):
-        risks = risks_after(probe, logic, clicked, shape_member(logic.facts, kind, corner, index))
+    for index in range(_member_count(kind)):
+        risks = risks_after(probe, logic, clicked, _member(logic.facts, kind, corner, index))
         measure *= each(4.0) * risks * (each(1.0) - risks)
     for index in range(_GUARD_COUNT[kind]):
         guard = _guard(logic.facts, kind, corner, index)

@@ -7,8 +7,8 @@ from mstools.solver.strategies import STRATEGIES
 SIGNATURES = {
     "basic": "4ea13e0af5f0",
     "safest": "6b1428290d89",
-    "lookahead": "81a747254f4e",
-    "deep": "44149e74a2c3",
+    "lookahead": "6d316617cc3c",
+    "deep": "a719a0a45a76",
 }
 
 

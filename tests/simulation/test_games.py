@@ -11,9 +11,16 @@ from mstools.engine.view import View
 from mstools.records import layout, scratch
 from mstools.rules import FIRST_CLICKS
 from mstools.simulation.games import Result, play_games
+from mstools.simulation.openings import Openings, openings_for
 from mstools.solver.guessing import Solver
 from mstools.solver.strategies import STRATEGIES, Strategy
 from tests import oracle
+
+WITHOUT_ENDGAME = [
+    "lookahead,endgame_layouts=0",
+    "lookahead,endgame_layouts=0,narrow_layouts=0",
+    "deep,endgame_layouts=0,narrow_layouts=0",
+]
 
 
 def play(rules, strategy, n=None, boards=None, game=None):
@@ -21,7 +28,8 @@ def play(rules, strategy, n=None, boards=None, game=None):
     results["game"] = np.arange(len(results)) if game is None else game
     boards = np.empty((0, 0, 0), bool) if boards is None else boards
     records = scratch(Minefield), scratch(View), scratch(Solver)
-    play_games(*records, Strategy.parse(strategy).settings, Deal.of(rules), boards, 1, results)
+    settings = Strategy.parse(strategy).settings
+    play_games(*records, openings_for(settings), settings, Deal.of(rules), boards, 1, results)
     return results
 
 
@@ -33,7 +41,7 @@ def every_board(rules):
     return boards.reshape(-1, rules.rows, rules.cols)
 
 
-@pytest.mark.parametrize("strategy", [*STRATEGIES, "lookahead,endgame_layouts=0"])
+@pytest.mark.parametrize("strategy", [*STRATEGIES, *WITHOUT_ENDGAME])
 def test_boards_that_give_the_same_position_get_the_same_move(strategy):
     """The view's log has every cell opened, in order: games may part only at a number."""
     rules, view, next_cells = Rules(4, 4, 3), scratch(View), defaultdict(set)
@@ -47,7 +55,7 @@ def test_boards_that_give_the_same_position_get_the_same_move(strategy):
     assert all(len(cells) == 1 for cells in next_cells.values())
 
 
-@pytest.mark.parametrize("strategy", ["safest", "lookahead"])
+@pytest.mark.parametrize("strategy", ["safest", "lookahead", "deep"])
 def test_analyze_gives_the_guesses_that_a_simulation_plays(strategy):
     rules = Rules.preset("expert")
     for result in play(rules, strategy, 25):
@@ -61,7 +69,9 @@ def test_analyze_gives_the_guesses_that_a_simulation_plays(strategy):
         assert (guesses, game.opened) == (result["guesses"], result["opened"])
 
 
-@pytest.mark.parametrize("strategy", ["safest", "lookahead,endgame_layouts=30", "lookahead"])
+@pytest.mark.parametrize(
+    "strategy", ["safest", "lookahead,endgame_layouts=30", "lookahead", WITHOUT_ENDGAME[-1]]
+)
 def test_the_adjusted_estimate_is_unbiased(strategy):
     """Over every layout once, the luck must cancel exactly."""
     rules = Rules(4, 5, 4)
@@ -80,6 +90,19 @@ def test_odd_boards_end_and_never_on_a_cell_called_safe(strategy, first_click):
             results = play(rules, strategy, 20)
             assert not results["lost_on_safe_cell"].any()
             assert ((results["opened"] == rows * cols - rules.mines) == results["won"]).all()
+
+
+@pytest.mark.parametrize("strategy", ["lookahead", "deep"])
+def test_remembered_openings_change_no_result(strategy):
+    rules, keys = Rules.preset("intermediate"), np.asarray(scratch(Openings).keys)
+    afresh = []
+    for game in range(200):
+        keys[:] = 0
+        afresh.append(play(rules, strategy, 1, game=game))
+    play(rules, "lookahead,learned=off", 200)
+    play(rules, strategy, 200)
+    assert play(rules, strategy, 200).tolist() == np.concatenate(afresh).tolist()
+    assert keys.any()
 
 
 def test_no_expert_game_is_lost_on_a_cell_called_safe():

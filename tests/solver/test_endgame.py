@@ -2,8 +2,9 @@ import json
 
 from hypothesis import assume, given, settings
 
-from mstools import Position, analyze
+from mstools import Position, Rules, analyze
 from tests import oracle
+from tests.solver.stalls import stalls
 
 
 @settings(max_examples=300)
@@ -15,6 +16,19 @@ def test_the_search_agrees_with_plain_recursion(position):
     assert analysis.win_probability == max(wins.values()) / layouts
     assert wins[analysis.best_move] == max(wins.values())
     assert all(move.win_probability == wins[move.cell] / layouts for move in analysis.moves)
+
+
+def test_the_narrow_search_comes_near_perfect_play_and_never_promises_more():
+    found = possible = 0
+    for position in stalls(Rules(4, 4, 4), 80, most_hidden=12):
+        analysis = analyze(position, "lookahead,endgame_layouts=0,isolated=off")
+        if analysis.reason == "near-endgame":
+            wins, layouts = oracle.wins_by_move(position), len(oracle.layouts(position))
+            assert analysis.win_probability is None
+            assert all(round(move.score * layouts) <= wins[move.cell] for move in analysis.moves)
+            found += analysis.moves[0].score
+            possible += max(wins.values()) / layouts
+    assert found > 0.99 * possible > 10
 
 
 def test_reference_endgames(shared_data):

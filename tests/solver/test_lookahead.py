@@ -4,28 +4,20 @@ import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 
-from mstools import Game, InputError, Position, Rules, analyze, generate
+from mstools import InputError, Position, Rules, analyze
+from mstools.engine.grid import NO_CELL, cell_at
 from mstools.records import scratch
+from mstools.solver.features import FEATURES
 from mstools.solver.guessing import Solver
-from mstools.solver.network import FEATURES
+from mstools.solver.twins import CHAIN
 from tests import oracle
+from tests.solver.stalls import first_stall, stalled, stalls
 
-NO_SEARCH = "lookahead,endgame_layouts=0"
+NO_SEARCH = "lookahead,endgame_layouts=0,narrow_layouts=0"
 PLAIN_SCORE = (
     f"{NO_SEARCH},learned=off,influence=0,dead_cells=off,fifty_fifties=off,"
     "margin=0,outside_margin=0,reach=0"
 )
-
-
-def stalled(position):
-    """The position after opening whatever is safe, on one of its layouts."""
-    mines, cells = oracle.layouts(position)[0], position.cells.copy()
-    while safe := analyze(position).safe:
-        for cell in safe:
-            cells[cell] = len(oracle.around(cell) & mines)
-        position = Position(cells, position.mines)
-    assume(position.mines < len(position.hidden))
-    return position
 
 
 def two_click_score(position, fitting, clicked):
@@ -68,24 +60,39 @@ def test_a_dead_cell_is_not_guessed_while_one_is_live(position):
     ],
 )
 def test_a_coin_that_must_be_tossed_is_tossed_before_a_safer_guess(rows, reason, cells):
-    analysis = analyze(Position.from_text("\n".join(rows.split()), mines=8))
+    position = Position.from_text("\n".join(rows.split()), mines=8)
+    analysis = analyze(position, "lookahead,narrow_layouts=0")
     assert (analysis.reason, analysis.moves[0].risk) == (reason, pytest.approx(0.5))
     assert analysis.best_move in cells
     assert min(move.risk for move in analysis.moves) < 0.2
 
 
+def test_every_chain_called_a_coin_toss_is_one():
+    """Swapping its sides changes no number that any free cell off the chain could show."""
+    checked = 0
+    for position in stalls(Rules(4, 5, 6), 300, most_hidden=16):
+        if analyze(position, f"{NO_SEARCH},isolated=off").reason != "fifty-fifty":
+            continue
+        threats, grid = scratch(Solver).ahead.candidates.threats, scratch(Solver).logic.facts.grid
+        for shape in np.asarray(threats.shapes)[: threats.count]:
+            if shape["kind"] == CHAIN and shape["guard"] == NO_CELL:
+                members = shape["members"]["cells"][: shape["members"]["length"]]
+                assert_twins(position, {cell_at(grid, cell) for cell in members})
+                checked += 1
+    assert checked >= 5
+
+
+def assert_twins(position, chain):
+    layouts = [set(mines) for mines in oracle.layouts(position)]
+    for mines in layouts:
+        assert mines ^ chain in layouts
+        for cell in set(position.hidden) - mines - chain:
+            assert len(oracle.around(cell) & mines) == len(oracle.around(cell) & (mines ^ chain))
+
+
 def test_the_network_is_told_as_many_features_as_it_has_weights_for():
     assert analyze(Position.from_text("4 9 9\n1.......1" + "\n........." * 3)).reason == "follow-up"
     assert scratch(Solver).ahead.network.noted == FEATURES
-
-
-def first_stall(rules, game):
-    played = Game(generate(rules, 1, game))
-    played.click(*rules.start)
-    while played.status == "playing" and (safe := analyze(played.position).safe):
-        for cell in safe:
-            played.click(*cell)
-    return played
 
 
 def test_a_turned_position_gets_the_same_score():

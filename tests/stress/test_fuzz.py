@@ -11,6 +11,7 @@ from mstools.formats.names import INPUT_FORMATS, OUTPUT_FORMATS
 from mstools.formats.reading import read_either
 from mstools.play.scores import Win, add_score
 from mstools.simulation.config import read_config
+from mstools.solver.strategies import Strategy
 from tests.mutation import ODD_WORDS, SCALE, mutants
 from tests.review.test_review import NEEDLESS_LOSS, WON, record
 
@@ -96,7 +97,11 @@ def test_replays(run, tmp_path):
     assert statuses(run, samples, 12, "review", "a.evf", file="a.evf") == {0, 2}
 
 
-@pytest.mark.parametrize(("read", "sample"), [(read_config, SWEEP)], ids=["sweep"])
+@pytest.mark.parametrize(
+    ("read", "sample"),
+    [(read_config, SWEEP), (Strategy.parse, b'name = "deep"\nendgame_nodes = 5\nisolated = true')],
+    ids=["sweep", "strategy"],
+)
 def test_toml(tmp_path, read, sample):
     outcomes = set()
     for mutant in mutants([sample], 300):

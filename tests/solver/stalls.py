@@ -1,0 +1,41 @@
+"""Positions that need a guess."""
+
+from hypothesis import assume
+
+from mstools import Game, Position, analyze, generate
+from tests import oracle
+
+
+def stalled(position):
+    """The position after opening whatever is safe, on one of its layouts."""
+    mines, cells = oracle.layouts(position)[0], position.cells.copy()
+    while safe := analyze(position).safe:
+        for cell in safe:
+            cells[cell] = len(oracle.around(cell) & mines)
+        position = Position(cells, position.mines)
+    assume(position.mines < len(position.hidden))
+    return position
+
+
+def first_stall(rules, game):
+    played = Game(generate(rules, 1, game))
+    played.click(*rules.start)
+    while played.status == "playing" and (safe := analyze(played.position).safe):
+        for cell in safe:
+            played.click(*cell)
+    return played
+
+
+def stalls(rules, games, most_hidden):
+    """Those with few hidden cells, from games whose guesses never hit a mine."""
+    for game in range(games):
+        board = generate(rules, 1, game)
+        played = Game(board)
+        played.click(*rules.start)
+        while played.status == "playing":
+            analysis = analyze(played.position, "safest")
+            if not analysis.safe and len(played.position.hidden) <= most_hidden:
+                yield played.position
+            free = [cell for cell in played.position.hidden if not board.mined[cell]]
+            for cell in analysis.safe or free[:1]:
+                played.click(*cell)
