@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import mstools
+from mstools.parallel import BYTES_PER_JOB
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs sh, /proc and ulimit -v")
 
@@ -45,7 +46,7 @@ def leaving(megabytes):
 )
 def test_fewer_jobs_run_where_memory_is_limited(run, start, command):
     expected = run(*command.split()).stdout
-    result = start(f"{command} --jobs 8", leaving(1000))
+    result = start(f"{command} --jobs 8", leaving(BYTES_PER_JOB // 10**6 + 200))
     assert "running 1 of 8 jobs" in result.stderr
     assert (result.returncode, result.stdout) == (0, expected)
 
