@@ -17,13 +17,16 @@ lint: .venv/has-tools
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-results: results-presets results-density results-start-cells
+results: results-presets results-density results-start-cells results-record
 
-results-presets: PLOT_OPTIONS := --published configs/published.csv
+results-presets results-record: PLOT_OPTIONS := --published configs/published.csv
 results-%: configs/%.toml .venv/has-plot
 	rm -f results/$*.csv
 	$(BIN)/mstools sweep $< --out results/$*.csv
 	$(BIN)/mstools plot results/$*.csv $(PLOT_OPTIONS)
+
+results/speeds.png: results/speeds.csv results/presets.csv results/record.csv .venv/has-plot
+	$(BIN)/python results/speeds.py
 
 .venv/has-mstools: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -15,7 +15,7 @@ from mstools.linking import HELPER_COMPILER
 
 F = TypeVar("F", bound=Callable[..., object])
 
-_IMPORT = re.compile(rb"^from (mstools[\w.]*) import", re.MULTILINE)
+_IMPORT = re.compile(rb"^from ([\w.]+) import", re.MULTILINE)
 
 
 def kernel(function: F) -> F:
@@ -41,7 +41,9 @@ def source_hash(module: str) -> str:
 @cache
 def _dependencies(module: str) -> frozenset[str]:
     imported = (name.decode() for name in _IMPORT.findall(_source(module)))
-    return frozenset({module}).union(*map(_dependencies, imported))
+    ours = {"mstools", module.partition(".")[0]}  # kernels beside the package import their own too
+    followed = (name for name in imported if name.partition(".")[0] in ours)
+    return frozenset({module}).union(*map(_dependencies, followed))
 
 
 @cache

@@ -87,6 +87,7 @@ def _describe(
                 if node.rival == rival and is_judged(node):
                     _quantise(node.findings, features[rows])
                     weights[rows] = node.chance * (node.value if is_tree else node.two_clicks)
+                    # A deeper node only corrects the value that is counted above it.
                     bases[index, rival] -= weights[rows] * (is_tree and node.depth > 0)
                     counts[index, rival] += 1
                     rows += 1
