@@ -128,7 +128,7 @@ def test_a_fault_anywhere_is_refused_before_any_game(run, text, message):
 
 
 @pytest.mark.parametrize(
-    ("name", "runs"), [("presets", 30), ("density", 156), ("start-cells", 240)]
+    ("name", "runs"), [("presets", 30), ("record", 2), ("density", 156), ("start-cells", 240)]
 )
 def test_the_published_configs_are_sound(name, runs):
     assert len(read_config(str(CONFIGS / f"{name}.toml")).runs) == runs
