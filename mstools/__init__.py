@@ -3,7 +3,11 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from mstools.version import __version__ as __version__
+
 if TYPE_CHECKING:
+    from mstools.analysis.api import Analysis as Analysis
+    from mstools.analysis.api import analyze as analyze
     from mstools.errors import ImpossiblePositionError as ImpossiblePositionError
     from mstools.errors import InputError as InputError
     from mstools.errors import MstoolsError as MstoolsError
@@ -18,14 +22,10 @@ if TYPE_CHECKING:
     from mstools.rules import Rules as Rules
     from mstools.simulation.api import compare as compare
     from mstools.simulation.api import simulate as simulate
-    from mstools.solver.analysis import Analysis as Analysis
-    from mstools.solver.analysis import analyze as analyze
-
-__version__ = "0.1.0"
 
 # Names load on first use, so that `mstools --help` does not wait for Numba and pandas.
 _HOMES = {
-    "Analysis": "solver.analysis",
+    "Analysis": "analysis.api",
     "Board": "model.board",
     "Game": "model.game",
     "ImpossiblePositionError": "errors",
@@ -33,7 +33,7 @@ _HOMES = {
     "MstoolsError": "errors",
     "Position": "model.position",
     "Rules": "rules",
-    "analyze": "solver.analysis",
+    "analyze": "analysis.api",
     "check": "generation.checking",
     "compare": "simulation.api",
     "generate": "generation.api",

@@ -35,3 +35,17 @@ def needs_extra(package: str, extra: str) -> Iterator[None]:
             f'this needs {package}: run `pip install {package}`, or `pip install ".[{extra}]"` '
             "in a clone of mstools"
         ) from error
+
+
+@contextmanager
+def blaming(
+    place: str,
+    faults: type[Exception] | tuple[type[Exception], ...] = InputError,
+    kind: type[InputError] = InputError,
+) -> Iterator[None]:
+    """Turn `faults` into an error of the given `kind`, with the place before its message."""
+    try:
+        yield
+    except faults as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise kind(f"{place}: {cause}" if place else str(cause)) from error

@@ -1,3 +1,4 @@
+import os
 import shutil
 from pathlib import Path
 
@@ -64,3 +65,12 @@ def run(tmp_path, monkeypatch):
         return CliRunner().invoke(cli, words, input=input, catch_exceptions=False)
 
     return invoke
+
+
+@pytest.fixture(scope="session")
+def environment(tmp_path_factory):
+    """For subprocesses."""
+    return os.environ | {
+        "PYTHONPATH": str(Path(__file__).resolve().parents[1]),
+        "MSTOOLS_DATA_DIR": str(tmp_path_factory.mktemp("data")),
+    }

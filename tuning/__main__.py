@@ -9,8 +9,9 @@ import numpy as np
 from tqdm import tqdm
 
 from mstools.parallel import jobs_or_all_cores, map_on_threads
-from mstools.solver.features import FEATURES
-from mstools.solver.network import LOOKAHEAD_WEIGHTS, TREE_WEIGHTS
+from mstools.solver.deep.tree import TREE_WEIGHTS
+from mstools.solver.lookahead.features import FEATURES
+from mstools.solver.lookahead.network import LOOKAHEAD_WEIGHTS
 from tuning.examples import Examples, example_file
 from tuning.judging import gain
 from tuning.lessons import Lesson, lessons_in

@@ -6,15 +6,15 @@ from typing import NamedTuple
 import numpy as np
 import numpy.typing as npt
 
+from mstools.compiled.records import allocate, layout, scratch
 from mstools.engine.minefield import Minefield
 from mstools.engine.placement import Deal
 from mstools.engine.view import View
-from mstools.files import atomic_write
-from mstools.records import allocate, layout, scratch
 from mstools.rules import Rules
 from mstools.solver.guessing import Solver
-from mstools.solver.network import load_weights
-from tuning.rollouts import Rollouts
+from mstools.solver.lookahead.network import load_weights
+from mstools.storage.files import atomic_write
+from tuning.playouts import Playouts
 from tuning.selfplay import Example, collect
 
 EXAMPLES_A_FILE = 2000
@@ -45,8 +45,8 @@ def play_examples(rules: Rules, seed: int, count: int, weights: Path) -> Example
     examples = np.zeros(count, layout(Example))
     positions = np.zeros((count, rules.rows, rules.cols), np.int8)
     load_weights(scratch(Solver).ahead.network, weights)
-    rollouts = allocate(Rollouts)  # a new one, since it remembers guesses made with other weights
-    records = scratch(Minefield), scratch(View), scratch(Solver), rollouts
+    playouts = allocate(Playouts)  # a new one, since it remembers guesses made with other weights
+    records = scratch(Minefield), scratch(View), scratch(Solver), playouts
     count, games = collect(*records, Deal.of(rules), seed, examples, positions)
     return Examples(examples[:count], positions[:count], rules.mines, games)
 

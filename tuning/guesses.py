@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from mstools.engine.random import mix
-from mstools.jit import helper
-from mstools.records import Array, Record, array
-from mstools.solver.candidates import candidate_at
-from mstools.solver.facts import Facts
+from mstools.compiled.jit import helper
+from mstools.compiled.records import Array, Record, array
+from mstools.compiled.simd import LANES
+from mstools.engine.view import View
 from mstools.solver.guessing import UNSOLVED, Solver, choose_guess
-from mstools.solver.lanes import LANES
-from mstools.solver.logic import risk
-from mstools.solver.lookahead import outcome_value, score_candidate
+from mstools.solver.logic.prove import risk
+from mstools.solver.lookahead.candidates import candidate_at
+from mstools.solver.lookahead.scoring import outcome_value, score_candidate
+from mstools.solver.memo import MEMO_SIZE, Memo, look_up
 from mstools.solver.stages import FIFTY_FIFTY, FOLLOW_UP
 from mstools.solver.strategies import Settings
 
@@ -21,11 +21,9 @@ _PLAYING_OUT = Settings(
     endgame_layouts=150, narrow_layouts=0, reach=0.985, margin=0.93, outside_margin=0.965
 )
 _UNSCORED_WORTH = 0.6
-_REMEMBERED = 1 << 14
 
 
-class Guess(Record):
-    key: int  # of its position
+class Appraisal(Record):
     cell: int
     score: float
     is_solved: bool
@@ -33,7 +31,8 @@ class Guess(Record):
 
 
 class Memory(Record):
-    guesses: Array[Guess] = array(Guess, _REMEMBERED)
+    memo: Memo
+    guesses: Array[Appraisal] = array(Appraisal, MEMO_SIZE)  # at their places in the memo
 
 
 @helper
@@ -42,8 +41,8 @@ def was_scored(solver: Solver) -> bool:
 
 
 @helper
-def appraise(guess: Guess, solver: Solver, cell: int) -> None:
-    """The cell is a candidate of the last guess. Its values, by their chances, sum to its score."""
+def appraise(guess: Appraisal, solver: Solver, cell: int) -> None:
+    """Value a candidate of the last guess. Its values, by their chances, sum to its score."""
     ahead, candidate = solver.ahead, candidate_at(solver.ahead.candidates, cell)
     score_candidate(ahead, solver.logic, CHOOSING_RIVALS, candidate, 0.0)
     guess.cell, guess.score, guess.is_solved, covered = cell, candidate.score, False, 0.0
@@ -57,13 +56,13 @@ def appraise(guess: Guess, solver: Solver, cell: int) -> None:
 
 
 @helper
-def playout_guess(memory: Memory, solver: Solver) -> Guess:
-    """Remembered, since rivals often lead to the same position."""
-    key = _position_key(solver.logic.facts)
-    guess = memory.guesses[key % _REMEMBERED]
-    if guess.key == key:
+def playout_guess(memory: Memory, view: View, solver: Solver) -> Appraisal:
+    """The guess that a playout makes; remembered, since rivals often lead to the same position."""
+    key, place = look_up(memory.memo, view)
+    guess = memory.guesses[place]
+    if memory.memo.keys[place] == key:
         return guess
-    guess.key, guess.cell = key, choose_guess(solver, _PLAYING_OUT)
+    memory.memo.keys[place], guess.cell = key, choose_guess(solver, _PLAYING_OUT)
     guess.score, guess.is_solved = solver.win_chance, solver.win_chance != UNSOLVED
     if was_scored(solver):
         appraise(guess, solver, guess.cell)
@@ -72,13 +71,3 @@ def playout_guess(memory: Memory, solver: Solver) -> Guess:
         for count in range(LANES + 1):
             guess.values[count] = _UNSCORED_WORTH
     return guess
-
-
-@helper
-def _position_key(facts: Facts) -> int:
-    key = mix(mix(facts.mines_left, facts.grid.rows), facts.grid.cols)
-    for cell in range(facts.grid.extent):
-        key += mix(cell, facts.state[cell])
-    for index in range(facts.clues.length):
-        key += mix(-facts.clues.cells[index], facts.need[facts.clues.cells[index]])
-    return key

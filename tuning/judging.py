@@ -6,7 +6,7 @@ import numpy as np
 
 from tuning.examples import Examples
 from tuning.lessons import Lesson
-from tuning.rollouts import RIVALS
+from tuning.playouts import RIVALS
 from tuning.training import Model
 
 

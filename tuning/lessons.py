@@ -6,20 +6,20 @@ from typing import NamedTuple
 import numpy as np
 import numpy.typing as npt
 
+from mstools.compiled.jit import helper, kernel
+from mstools.compiled.records import Array, scratch
 from mstools.engine.view import View
-from mstools.jit import helper, kernel
-from mstools.records import Array, scratch
-from mstools.solver.candidates import consider
-from mstools.solver.features import FEATURES
-from mstools.solver.findings import FINDINGS
+from mstools.solver.deep.features import NODE_FEATURES
+from mstools.solver.deep.rivals import add_rival
+from mstools.solver.deep.tree import MAX_NODES, grow, is_judged, plant
 from mstools.solver.guessing import Solver
-from mstools.solver.lookahead import survey_position
-from mstools.solver.rivals import add_rival
-from mstools.solver.survey import prove_all
-from mstools.solver.tree import MAX_NODES, grow, is_judged, plant
+from mstools.solver.logic.prove import prove_all
+from mstools.solver.lookahead.candidates import consider
+from mstools.solver.lookahead.features import FEATURES
+from mstools.solver.lookahead.scoring import prepare_scoring
 from tuning.examples import Examples
 from tuning.guesses import CHOOSING_RIVALS
-from tuning.rollouts import RIVALS
+from tuning.playouts import RIVALS
 from tuning.selfplay import Example
 
 FEATURE_UNIT = 4096  # features are kept as 16-bit whole numbers of 1 / this
@@ -44,8 +44,8 @@ class Lesson(NamedTuple):
 
 
 def lessons_in(file: Examples, is_tree: bool, size: int) -> Iterator[Lesson]:
-    """For the tree's network or the look-ahead's, with `size` positions in each."""
-    features = np.empty((size * MAX_NODES, FINDINGS if is_tree else FEATURES), np.int16)
+    """A file's lessons for the tree's network or the look-ahead's, of `size` positions each."""
+    features = np.empty((size * MAX_NODES, NODE_FEATURES if is_tree else FEATURES), np.int16)
     weights = np.empty(len(features), np.float32)
     for first in range(0, len(file.examples), size):
         examples, positions = file.examples[first:][:size], file.positions[first:][:size]
@@ -85,7 +85,7 @@ def _describe(
             for place in range(tree.node_count):
                 node = tree.nodes[place]
                 if node.rival == rival and is_judged(node):
-                    _quantise(node.findings, features[rows])
+                    _quantise(node.features, features[rows])
                     weights[rows] = node.chance * (node.value if is_tree else node.two_clicks)
                     # A deeper node only corrects the value that is counted above it.
                     bases[index, rival] -= weights[rows] * (is_tree and node.depth > 0)
@@ -97,7 +97,7 @@ def _describe(
 @helper
 def _build_tree(solver: Solver, example: Example, is_deep: bool) -> None:
     tree, ahead, logic = solver.tree, solver.ahead, solver.logic
-    survey_position(ahead, logic, CHOOSING_RIVALS)
+    prepare_scoring(ahead, logic, CHOOSING_RIVALS)
     tree.rivals.count = ahead.candidates.count = 0
     for rival in range(example.rival_count):
         cell = example.cells[rival]
@@ -109,7 +109,7 @@ def _build_tree(solver: Solver, example: Example, is_deep: bool) -> None:
 
 
 @helper
-def _quantise(findings: Array[float], row: npt.NDArray[np.int16]) -> None:
+def _quantise(features: Array[float], row: npt.NDArray[np.int16]) -> None:
     for index in range(len(row)):
-        clipped = min(max(findings[index], -_LARGEST_FEATURE), _LARGEST_FEATURE)
+        clipped = min(max(features[index], -_LARGEST_FEATURE), _LARGEST_FEATURE)
         row[index] = round(clipped * FEATURE_UNIT)

@@ -2,15 +2,16 @@
 
 import numpy as np
 
-from mstools.engine.grid import DIRECTIONS, GRID_CAPACITY
+from mstools.compiled.jit import helper
+from mstools.compiled.records import Array, Record, array
+from mstools.engine.grid import GRID_CAPACITY, Grid
+from mstools.engine.minefield import MINED, Minefield, clear_field, set_ground
 from mstools.engine.random import Stream, draw_below
-from mstools.jit import helper
-from mstools.records import Array, Record, array
-from mstools.solver.facts import MINE, UNKNOWN, Cells, Facts, push
-from mstools.solver.frontier import Box, Component, is_traced
-from mstools.solver.graph import CHOOSE
-from mstools.solver.logic import Logic
-from mstools.solver.total import mines_outside, next_row
+from mstools.solver.logic.facts import MINE, UNKNOWN, Cells, push
+from mstools.solver.logic.frontier import Box, Component, is_traced
+from mstools.solver.logic.graph import CHOOSE
+from mstools.solver.logic.prove import Logic
+from mstools.solver.logic.total import mines_outside, next_row
 
 BATCH = 8
 _FINE = 1 << 53
@@ -27,21 +28,16 @@ def draw_fraction(stream: Stream) -> float:
 
 
 @helper
-def is_mined(samples: Samples, layout: int, cell: int) -> int:
-    return samples.mined[cell] >> layout & 1
-
-
-@helper
-def number_in(samples: Samples, layout: int, facts: Facts, cell: int) -> int:
-    number = 0
-    for direction in range(DIRECTIONS):
-        number += is_mined(samples, layout, cell + facts.grid.steps[direction])
-    return number
+def lay_sample(field: Minefield, samples: Samples, layout: int, grid: Grid) -> None:
+    clear_field(field, grid.rows, grid.cols)
+    for cell in range(grid.extent):
+        if samples.mined[cell] >> layout & 1:
+            set_ground(field, cell, MINED)
 
 
 @helper
 def draw_batch(samples: Samples, logic: Logic, stream: Stream) -> None:
-    """For a position that has been counted exactly."""
+    """Draw BATCH layouts of a position that has been counted exactly."""
     facts, frontier, outside = logic.facts, logic.frontier, samples.outside
     outside.length = 0
     for cell in range(facts.grid.extent):

@@ -5,28 +5,29 @@ import math
 import numpy as np
 import numpy.typing as npt
 
-from mstools.engine.grid import NO_CELL, index_of
+from mstools.autoplay import play_on
+from mstools.compiled.jit import helper, kernel
+from mstools.compiled.records import Array, Record, array
+from mstools.engine.grid import index_of
 from mstools.engine.minefield import MINED, Minefield
 from mstools.engine.moves import click, cover
 from mstools.engine.placement import Deal, deal_game
-from mstools.engine.random import FOR_GUESSES, start_stream
+from mstools.engine.random import FOR_GUESSES, draw_below, start_stream
 from mstools.engine.view import View
-from mstools.generation.solving import play_on
-from mstools.jit import helper, kernel
-from mstools.records import Array, Record, array
-from mstools.solver.endgame import GAVE_UP, MAX_MOVES, wins_after
-from mstools.solver.facts import forget
+from mstools.solver.deep.rivals import choose_rivals
+from mstools.solver.endgame.search import GAVE_UP, MAX_MOVES, wins_after
 from mstools.solver.guessing import Solver, choose_guess, search_board
-from mstools.solver.logic import MINE_TOTAL, STALLED
-from mstools.solver.safest import TOLERANCE
-from mstools.solver.strategies import Settings
+from mstools.solver.logic.facts import forget
+from mstools.solver.logic.prove import MINE_TOTAL, STALLED
+from mstools.solver.strategies import MAX_RIVALS, Settings
 from tuning.guesses import CHOOSING_RIVALS, appraise, was_scored
-from tuning.rollouts import RIVALS, TURNS, Rollouts, roll_out
+from tuning.playouts import RIVALS, TURNS, Playouts, play_batch
 from tuning.sampling import BATCH, draw_fraction
 
 _BATCHES = 4
 _FEWEST_LAYOUTS = 500  # below this no strategy asks a network
 _SEARCHING = Settings(endgame_layouts=2000, endgame_nodes=400_000)
+_ANY_GAP = 1.0
 _LATE_UNKNOWN = 120
 _MOST_GAMES = 1000  # an example, in case a board seldom needs a guess
 
@@ -44,7 +45,7 @@ def collect(
     field: Minefield,
     view: View,
     solver: Solver,
-    rollouts: Rollouts,
+    playouts: Playouts,
     deal: Deal,
     seed: int,
     examples: npt.NDArray[np.void],
@@ -60,7 +61,7 @@ def collect(
         game += 1
         while count < len(examples) and _needs_network_after(field, view, solver, cell):
             cell = choose_guess(solver, CHOOSING_RIVALS)
-            if was_scored(solver) and _make_example(view, solver, rollouts, examples[count]):
+            if was_scored(solver) and _make_example(view, solver, playouts, examples[count]):
                 _store_view(view, positions[count])
                 count += 1
     return count, game
@@ -83,25 +84,23 @@ def _store_view(view: View, cells: npt.NDArray[np.int8]) -> None:
 
 
 @helper
-def _make_example(view: View, solver: Solver, rollouts: Rollouts, example: Example) -> bool:
+def _make_example(view: View, solver: Solver, playouts: Playouts, example: Example) -> bool:
     example.kept = _share_kept(view.opened, solver.logic.facts.unknown)
     if draw_fraction(solver.stream) >= example.kept:
         return False
-    rollouts.rival_count = 0
-    while rollouts.rival_count < RIVALS and _add_rival(solver, rollouts):
-        pass
-    if rollouts.rival_count < 2:
+    _appraise_rivals(solver, playouts)
+    if playouts.rival_count < 2:
         return False
-    if not _search_rivals(solver, rollouts):
-        _forget_surprises(rollouts)
+    if not _search_rivals(solver, playouts):
+        _forget_surprises(playouts)
         for _ in range(_BATCHES):
-            roll_out(rollouts, solver)
-    example.rival_count = rollouts.rival_count
-    for rival in range(rollouts.rival_count):
-        example.cells[rival] = rollouts.rivals[rival].cell
-        example.scores[rival] = rollouts.rivals[rival].score
+            play_batch(playouts, view, solver)
+    example.rival_count = playouts.rival_count
+    for rival in range(playouts.rival_count):
+        example.cells[rival] = playouts.rivals[rival].cell
+        example.scores[rival] = playouts.rivals[rival].score
         for turn in range(TURNS):
-            example.surprises[rival, turn] = rollouts.surprises[rival, turn] / (_BATCHES * BATCH)
+            example.surprises[rival, turn] = playouts.surprises[rival, turn] / (_BATCHES * BATCH)
     return True
 
 
@@ -114,40 +113,31 @@ def _share_kept(opened: int, unknown: int) -> float:
 
 
 @helper
-def _add_rival(solver: Solver, rollouts: Rollouts) -> bool:
-    """The next best, but the last at random, to keep the network honest."""
-    candidates, cell, priority = solver.ahead.candidates, NO_CELL, 0.0
-    for index in range(candidates.count):
-        candidate, is_last = candidates.entries[index], rollouts.rival_count == RIVALS - 1
-        rank = 1 + draw_fraction(solver.stream) if is_last else candidate.score
-        if candidate.score > 0.0 and rank > priority:
-            cell, priority = candidate.cell, rank
-    if cell == NO_CELL:
-        return False
-    rival = rollouts.rivals[rollouts.rival_count]
-    appraise(rival, solver, cell)
-    rollouts.rival_count += 1
-    for index in range(candidates.count):  # it, and its mirror images, are done
-        if abs(candidates.entries[index].score - rival.score) < TOLERANCE:
-            candidates.entries[index].score = 0.0
-    return True
+def _appraise_rivals(solver: Solver, playouts: Playouts) -> None:
+    """The best few, and one more at random, so that a network also meets guesses it dislikes."""
+    rivals = solver.tree.rivals
+    choose_rivals(rivals, solver.ahead.candidates, MAX_RIVALS, _ANY_GAP)
+    playouts.rival_count = min(rivals.count, RIVALS)
+    for place in range(playouts.rival_count):
+        skipped = draw_below(solver.stream, rivals.count - place) if place == RIVALS - 1 else 0
+        appraise(playouts.rivals[place], solver, rivals.entries[place + skipped].cell)
 
 
 @helper
-def _forget_surprises(rollouts: Rollouts) -> None:
+def _forget_surprises(playouts: Playouts) -> None:
     for rival in range(RIVALS):
         for turn in range(TURNS):
-            rollouts.surprises[rival, turn] = 0.0
+            playouts.surprises[rival, turn] = 0.0
 
 
 @helper
-def _search_rivals(solver: Solver, rollouts: Rollouts) -> bool:
-    """With few layouts the exact worths are cheaper than rollouts, and stand in for them."""
+def _search_rivals(solver: Solver, playouts: Playouts) -> bool:
+    """With few layouts the exact worths are cheaper than playouts, and stand in for them."""
     if search_board(solver, _SEARCHING, _SEARCHING.endgame_layouts, MAX_MOVES) == GAVE_UP:
         return False
-    _forget_surprises(rollouts)
-    for index in range(rollouts.rival_count):
-        rival, endgame = rollouts.rivals[index], solver.endgame
+    _forget_surprises(playouts)
+    for index in range(playouts.rival_count):
+        rival, endgame = playouts.rivals[index], solver.endgame
         worth = wins_after(endgame, rival.cell) / endgame.levels[1].layouts
-        rollouts.surprises[index, 0] = (worth - rival.score) * _BATCHES * BATCH
+        playouts.surprises[index, 0] = (worth - rival.score) * _BATCHES * BATCH
     return solver.endgame.budget >= 0

@@ -8,7 +8,7 @@ import numpy as np
 import numpy.typing as npt
 from tqdm import trange
 
-from mstools.solver.network import LAYERS
+from mstools.solver.lookahead.network import LAYERS
 from tuning.lessons import FEATURE_UNIT, Lesson, joined
 
 Floats = npt.NDArray[Any]
@@ -51,7 +51,7 @@ class Model:
         return values
 
     def scores(self, lesson: Lesson) -> Floats:
-        """Of the rivals."""
+        """The score of each rival."""
         worths = _worths(lesson, self.activations(lesson)[-1])
         return lesson.bases + run_sums(worths, lesson.row_counts)
 
@@ -70,7 +70,7 @@ class Model:
         return gradients[::-1]
 
     def save(self, path: Path) -> None:
-        """With the standardising and the units folded into the layers."""
+        """Write the weights, with the standardising and the units folded into the layers."""
         first, second, last = (layer.copy() for layer in self.layers)
         first[:-1] *= self.scale[:, None]
         first[-1] -= self.mean @ first[:-1]
@@ -103,7 +103,7 @@ def train(lessons: list[Lesson], recipe: Recipe) -> Model:
 
 
 def run_sums(values: Floats, lengths: npt.NDArray[np.int64]) -> Floats:
-    """Of consecutive runs."""
+    """The sum of each of the consecutive runs of the given lengths."""
     return np.add.reduceat(values, np.cumsum(lengths) - lengths)
 
 

@@ -12,11 +12,11 @@ from typing import Any, NoReturn
 
 import click
 
-from mstools import __version__
-from mstools.cli import commands
+from mstools.cli import INTERRUPTED, commands
 from mstools.errors import InputError, MstoolsError, unknown_name
+from mstools.version import __version__
 
-FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+FAILED, BAD_INPUT = 1, 2
 
 
 class _Commands(click.Group):

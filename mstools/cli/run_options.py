@@ -78,9 +78,9 @@ def play_and_report(
     boards: str | None,
     reading: Reading,
 ) -> None:
+    from mstools.simulation.custom.loading import parse_strategy
     from mstools.simulation.experiment import Experiment
-    from mstools.simulation.own_strategy import parse_strategy
-    from mstools.simulation.recording import Recording
+    from mstools.simulation.output.recording import Recording
     from mstools.simulation.run import BoardFile, Run
     from mstools.views.summary import summary_text
 

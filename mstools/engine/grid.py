@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from mstools.jit import helper
-from mstools.records import Array, Record, array
+from mstools.compiled.jit import helper
+from mstools.compiled.records import Array, Record, array
 from mstools.rules import MAX_CELLS
 
 GRID_CAPACITY = 3 * (MAX_CELLS + 1) + 1  # the longest single row, between two of border

@@ -3,13 +3,13 @@
 import numpy as np
 import numpy.typing as npt
 
+from mstools.compiled.jit import kernel
 from mstools.engine.grid import index_of
 from mstools.engine.measures import measure
 from mstools.engine.minefield import Minefield, load_field, store_field
 from mstools.engine.moves import chord, click, cover, toggle_flag
 from mstools.engine.placement import Deal, deal_game
 from mstools.engine.view import View
-from mstools.jit import kernel
 
 CLICK, FLAG, CHORD = range(3)
 

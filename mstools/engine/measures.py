@@ -1,9 +1,9 @@
 """How much work a board is."""
 
+from mstools.compiled.jit import helper
 from mstools.engine.minefield import FREE, Minefield
 from mstools.engine.moves import click, cover
 from mstools.engine.view import HIDDEN, View
-from mstools.jit import helper
 
 
 @helper

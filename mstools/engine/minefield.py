@@ -3,19 +3,19 @@
 import numpy as np
 import numpy.typing as npt
 
+from mstools.compiled.jit import helper
+from mstools.compiled.records import Array, Record, array
 from mstools.engine.grid import DIRECTIONS, GRID_CAPACITY, Grid, index_of, resize
 from mstools.engine.random import Stream
-from mstools.jit import helper
-from mstools.records import Array, Record, array
 
-FREE, MINED, OFF_BOARD = range(3)
+FREE, MINED, NO_GROUND = range(3)
 
 
 class Minefield(Record):
     grid: Grid
     mines: int
     stream: Stream
-    ground: Array[int] = array(np.int8, GRID_CAPACITY)  # FREE, MINED or OFF_BOARD
+    ground: Array[int] = array(np.int8, GRID_CAPACITY)  # FREE, MINED or NO_GROUND
     number: Array[int] = array(np.int8, GRID_CAPACITY)  # of mines around each cell
 
 
@@ -25,7 +25,7 @@ def clear_field(field: Minefield, rows: int, cols: int) -> None:
     resize(grid, rows, cols)
     field.mines = 0
     for cell in range(grid.extent):
-        field.ground[cell] = OFF_BOARD
+        field.ground[cell] = NO_GROUND
         field.number[cell] = 0
     for row in range(rows):
         first = index_of(grid, row, 0)

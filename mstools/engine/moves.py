@@ -1,9 +1,10 @@
 """The player's moves: click, flag and chord."""
 
+from mstools.compiled.jit import helper
 from mstools.engine.grid import DIRECTIONS
 from mstools.engine.minefield import MINED, Minefield
+from mstools.engine.random import mix
 from mstools.engine.view import FLAGGED, HIDDEN, View, clear_view, is_lost, show
-from mstools.jit import helper
 
 
 @helper
@@ -17,6 +18,8 @@ def click(field: Minefield, view: View, cell: int) -> None:
     """Open a hidden cell, and flood out from a zero. Flagged cells stay closed."""
     if view.shown[cell] != HIDDEN:
         return
+    view.clicks += 1
+    view.signature = mix(view.signature, cell)
     if field.ground[cell] == MINED:
         view.exploded = cell
         return

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple, Self
 
+from mstools.compiled.jit import helper
 from mstools.engine.grid import index_of, is_near
 from mstools.engine.minefield import FREE, MINED, Minefield, clear_field, set_ground
 from mstools.engine.random import FOR_MINES, draw_below, start_stream
-from mstools.jit import helper
 from mstools.rules import FIRST_CLICKS, Rules
 
-SAFE, ZERO, XP = (FIRST_CLICKS.index(rule) for rule in ("safe", "zero", "xp"))
+SAFE_START, ZERO_START, XP_START = (FIRST_CLICKS.index(rule) for rule in ("safe", "zero", "xp"))
 
 
 class Deal(NamedTuple):
@@ -48,7 +48,7 @@ def deal_next(field: Minefield, deal: Deal) -> int:
         cell = first + draw_below(field.stream, deal.rows * field.grid.stride)
         if field.ground[cell] == FREE and not is_protected(field, deal, start, cell):
             set_ground(field, cell, MINED)
-    if deal.first_click == XP and field.ground[start] == MINED:
+    if deal.first_click == XP_START and field.ground[start] == MINED:
         while field.ground[first] != FREE:
             first += 1
         set_ground(field, first, MINED)
@@ -58,6 +58,6 @@ def deal_next(field: Minefield, deal: Deal) -> int:
 
 @helper
 def is_protected(field: Minefield, deal: Deal, start: int, cell: int) -> bool:
-    if deal.first_click == ZERO:
+    if deal.first_click == ZERO_START:
         return is_near(field.grid, start, cell)
-    return cell == start and deal.first_click == SAFE
+    return cell == start and deal.first_click == SAFE_START

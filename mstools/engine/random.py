@@ -6,8 +6,8 @@ So any game can be dealt alone, on any thread or machine. The generator is Split
 
 import numpy as np
 
-from mstools.jit import helper
-from mstools.records import Record
+from mstools.compiled.jit import helper
+from mstools.compiled.records import Record
 
 FOR_MINES, FOR_GUESSES = range(2)
 

@@ -3,12 +3,12 @@
 import numpy as np
 import numpy.typing as npt
 
+from mstools.compiled.jit import helper
 from mstools.engine.measures import measure
 from mstools.engine.minefield import Minefield, load_field
 from mstools.engine.moves import cover
 from mstools.engine.placement import Deal, deal_game
 from mstools.engine.view import View
-from mstools.jit import helper
 
 
 @helper

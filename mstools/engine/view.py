@@ -3,9 +3,9 @@
 import numpy as np
 import numpy.typing as npt
 
+from mstools.compiled.jit import helper
+from mstools.compiled.records import Array, Record, array
 from mstools.engine.grid import GRID_CAPACITY, NO_CELL, Grid, index_of, resize
-from mstools.jit import helper
-from mstools.records import Array, Record, array
 from mstools.rules import MAX_CELLS
 
 HIDDEN, FLAGGED, BORDER = 9, 10, 11  # an opened cell shows 0 to 8
@@ -16,6 +16,8 @@ class View(Record):
     mines: int
     exploded: int  # the mine that was opened, or NO_CELL
     opened: int
+    clicks: int  # on hidden cells
+    signature: int  # a hash of those clicks
     shown: Array[int] = array(np.int8, GRID_CAPACITY)
     # The opened cells in order: the flood fill's queue, the undo history and the solver's news.
     log: Array[int] = array(np.int64, MAX_CELLS + 1)
@@ -25,6 +27,7 @@ class View(Record):
 def clear_view(view: View, rows: int, cols: int, mines: int) -> None:
     resize(view.grid, rows, cols)
     view.mines, view.exploded, view.opened = mines, NO_CELL, 0
+    view.clicks = view.signature = 0
     for cell in range(view.grid.extent):
         view.shown[cell] = BORDER
     for row in range(rows):
@@ -38,6 +41,14 @@ def show(view: View, cell: int, number: int) -> None:
     view.shown[cell] = number
     view.log[view.opened] = cell
     view.opened += 1
+
+
+@helper
+def take_back(view: View, opened: int) -> None:
+    """Cover the cells that were opened after the first `opened`, and any exploded mine."""
+    for entry in range(opened, view.opened):
+        view.shown[view.log[entry]] = HIDDEN
+    view.opened, view.exploded = opened, NO_CELL
 
 
 @helper
@@ -61,3 +72,8 @@ def is_lost(view: View) -> bool:
 @helper
 def is_won(view: View) -> bool:
     return not is_lost(view) and view.opened == view.grid.rows * view.grid.cols - view.mines
+
+
+@helper
+def is_over(view: View) -> bool:
+    return is_lost(view) or is_won(view)

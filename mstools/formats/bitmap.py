@@ -3,7 +3,7 @@
 import numpy as np
 
 from mstools.errors import InputError
-from mstools.formats.rows import Mask
+from mstools.model.cells import Mask
 from mstools.rules import checked_size
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuv"

@@ -4,10 +4,11 @@ import re
 from itertools import islice
 
 from mstools.errors import InputError
-from mstools.formats import boxed, jsonl, link, mbf, mine, rawvf, tatham
-from mstools.formats.lines import Line, Lines, decoded
+from mstools.formats.codecs import boxed, jsonl, link, mbf, mine, rawvf, tatham
+from mstools.formats.grids.rows import cells_of, is_prose
+from mstools.formats.lines import Line, Lines
 from mstools.formats.names import REPLAY_EXTENSIONS
-from mstools.formats.rows import cells_of, is_prose
+from mstools.storage.text import decoded
 
 _LINES_TO_SEE = 100  # more than any title, or the header of a replay
 _SIGNATURES = {

@@ -1,15 +1,12 @@
-"""Text as numbered lines, in whatever encoding it was saved, with bounded memory."""
+"""Text as numbered lines, in bounded memory."""
 
-import codecs
-import io
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from itertools import chain
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from typing import NamedTuple, Self
 
-from mstools.errors import InputError
+from mstools.errors import InputError, blaming
 from mstools.rules import MAX_CELLS
 
 # Room for the largest board on one line, each cell quoted and followed by a separator.
@@ -24,13 +21,9 @@ class Line(NamedTuple):
     def error(self, cause: str, column: int = 1) -> InputError:
         return InputError(f"line {self.number}, column {column}: {cause}")
 
-    @contextmanager
-    def blamed(self) -> Iterator[None]:
+    def blamed(self) -> AbstractContextManager[None]:
         """Name this line in any `InputError` of the block."""
-        try:
-            yield
-        except InputError as error:
-            raise InputError(f"line {self.number}: {error}") from error
+        return blaming(f"line {self.number}")
 
 
 class Lines:
@@ -80,23 +73,3 @@ class Lines:
         line, self._at = self._text[self._at : end], end + 1
         self._number += 1
         return line
-
-
-def encoding_of(head: bytes) -> str:
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    for name, high_bytes in ("utf-16-le", head[1:200:2]), ("utf-16-be", head[0:200:2]):
-        if high_bytes.count(0) > 0.75 * len(high_bytes):
-            return name
-    return "utf-8-sig"
-
-
-def decoded(head: bytes, rest: Iterable[bytes]) -> Iterator[str]:
-    """Chunks of text with LF line ends. A bad byte matters only if it falls in a grid."""
-    characters = codecs.getincrementaldecoder(encoding_of(head))("replace")
-    decoder = io.IncrementalNewlineDecoder(characters, translate=True)
-    for chunk in chain([head], rest):
-        yield decoder.decode(chunk)
-    yield decoder.decode(b"", final=True)

@@ -9,16 +9,17 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Unpack
 
-from mstools.errors import InputError, unknown_name
-from mstools.files import StrPath, input_name, open_input
-from mstools.formats import boxed, jsonl, link, mbf, mine, rawvf, tatham, text
+from mstools.errors import InputError, blaming, unknown_name
+from mstools.formats.codecs import boxed, jsonl, link, mbf, mine, rawvf, tatham, text
 from mstools.formats.detection import detect
-from mstools.formats.lines import Lines, decoded
+from mstools.formats.grids.rows import TypedGrid
+from mstools.formats.grids.symbols import Legend
+from mstools.formats.lines import Lines
 from mstools.formats.names import INPUT_FORMATS, Reading
-from mstools.formats.rows import Grid
-from mstools.formats.symbols import Legend
 from mstools.model.board import Board
 from mstools.model.position import Position
+from mstools.storage.files import StrPath, input_name, open_input
+from mstools.storage.text import decoded
 
 _CHUNK = 2**20  # holds any MBF file whole
 _BOARD_READERS = {
@@ -66,7 +67,7 @@ def parse_position(text: str, mines: int | None = None, **reading: Unpack[Readin
 
 
 class _Contents(NamedTuple):
-    items: Iterator[Board | Grid]
+    items: Iterator[Board | TypedGrid]
     legend: Legend
 
     def boards(self) -> Iterator[Board]:
@@ -98,7 +99,7 @@ class _Contents(NamedTuple):
             else:
                 yield self.legend.board(item)
 
-    def _at_least_one(self, wanted: str) -> Iterator[Board | Grid]:
+    def _at_least_one(self, wanted: str) -> Iterator[Board | TypedGrid]:
         first = next(self.items, None)
         if first is None:
             raise InputError(f"found no {wanted}")
@@ -122,7 +123,7 @@ def _contents(file: BinaryIO, suffix: str, reading: Reading) -> _Contents:
     return _Contents(_items(format, head, Lines(decoded(head, rest)), legend), legend)
 
 
-def _items(format: str, head: bytes, lines: Lines, legend: Legend) -> Iterator[Board | Grid]:
+def _items(format: str, head: bytes, lines: Lines, legend: Legend) -> Iterator[Board | TypedGrid]:
     match format:
         case "text":
             return text.read(lines, legend)
@@ -149,19 +150,11 @@ def _opened(path: str, reading: Reading) -> Iterator[_Contents]:
     """The contents of a file, with its name put before any error."""
     is_id = tatham.SIGNATURE.match(path) or link.SIGNATURE.match(path)
     if is_id and not os.path.exists(path):  # noqa: PTH110 - Path raises on a long link
-        with _blamed_on("the ID or link"):
+        with blaming("the ID or link"):
             yield _contents(_as_file(path), "", reading)
     else:
-        with open_input(path) as file, _blamed_on(input_name(path)):
+        with open_input(path) as file, blaming(input_name(path)):
             yield _contents(file, Path(path).suffix.lower(), reading)
-
-
-@contextmanager
-def _blamed_on(name: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from error
 
 
 def _as_file(text: str) -> BinaryIO:

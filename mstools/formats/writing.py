@@ -9,7 +9,12 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from mstools.errors import InputError, unknown_name
-from mstools.files import (
+from mstools.formats.batch import Batch
+from mstools.formats.codecs import jsonl, link, mbf, mine, tatham, text
+from mstools.formats.names import EXTENSIONS, REPLAY_EXTENSIONS
+from mstools.model.board import Board
+from mstools.model.position import Position
+from mstools.storage.files import (
     StrPath,
     already_exists,
     atomic_write,
@@ -17,11 +22,6 @@ from mstools.files import (
     names_folder,
     open_output,
 )
-from mstools.formats import jsonl, link, mbf, mine, tatham, text
-from mstools.formats.batch import Batch
-from mstools.formats.names import EXTENSIONS, REPLAY_EXTENSIONS
-from mstools.model.board import Board
-from mstools.model.position import Position
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,6 @@ import sys
 import time
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from dataclasses import dataclass
 from operator import attrgetter
 
 from tqdm import tqdm
@@ -14,12 +13,12 @@ from mstools.formats.batch import Batch
 from mstools.formats.writing import write_boards
 from mstools.generation.distinct import check_enough_layouts, first_distinct
 from mstools.generation.search import Search
-from mstools.parallel import Threads, jobs_or_all_cores
+from mstools.parallel import CHUNK_SECONDS, Pace, Threads, jobs_or_all_cores
 from mstools.rules import MAX_INT64, checked_number
 
 log = logging.getLogger(__name__)
 
-_CHUNK_CELLS = 1 << 18  # in all the layouts that a chunk is expected to try
+_MOST_CHUNK_CELLS = 1 << 18  # so that a chunk stays in the processor's cache
 _QUIET_SECONDS = 1
 _METHOD_NOTES = {
     None: "",
@@ -50,7 +49,7 @@ def write_generated(
 def _batches(
     search: Search, n: int, distinct: bool, jobs: int, show_progress: bool
 ) -> Generator[Batch, None, None]:
-    """Lazy, so that no work is done for a file that cannot be written."""
+    """The boards, made lazily so that no work is done for a file that cannot be written."""
     with closing(Threads(jobs)) as threads:
         # Choosing may take a trial of the solver, whose records only the pool has room for.
         (method,) = threads.map(attrgetter("method"), [search])
@@ -77,28 +76,12 @@ def _with_progress(batches: Iterator[Batch], n: int) -> Iterator[Batch]:
 
 
 def _in_order(search: Search, games: int, threads: Threads) -> Iterator[Batch]:
-    pace = _Pace(search.rules.rows * search.rules.cols)
+    pace = Pace(CHUNK_SECONDS, _MOST_CHUNK_CELLS // (search.rules.rows * search.rules.cols))
     # The first board goes alone: it sets the pace, and a hopeless request fails only once.
     for part in (range(1), range(1, games)):
         for found in threads.map(search.find, pace.chunks(part)):
-            pace.boards += len(found.batch.mined)
-            pace.tries += found.tries
+            pace.note(len(found.batch.mined), found.seconds)
             if len(found.batch.mined):
                 yield found.batch
             if found.failure:
                 raise found.failure
-
-
-@dataclass
-class _Pace:
-    """Sizes chunks by the tries that boards have taken so far. That changes no board."""
-
-    cells: int
-    boards: int = 1
-    tries: int = 1
-
-    def chunks(self, games: range) -> Iterator[range]:
-        while games:
-            size = max(1, _CHUNK_CELLS * self.boards // (self.tries * self.cells))
-            yield games[:size]
-            games = games[size:]

@@ -5,20 +5,20 @@ from typing import NamedTuple
 import numpy as np
 import numpy.typing as npt
 
+from mstools.autoplay import solve
+from mstools.compiled.jit import kernel
+from mstools.compiled.records import scratch
 from mstools.engine.grid import index_of, interior
 from mstools.engine.minefield import Minefield, load_field
 from mstools.engine.view import FLAGGED, HIDDEN, View
 from mstools.errors import InputError
-from mstools.formats.symbols import neighbour_counts
 from mstools.generation.filters import GRADES
-from mstools.generation.solving import solve
-from mstools.jit import kernel
 from mstools.model.board import Board, checked_board
-from mstools.model.position import Position, cells_where
-from mstools.records import scratch
+from mstools.model.cells import cells_where, neighbour_counts
+from mstools.model.position import Position
 from mstools.rules import Cell
-from mstools.solver.facts import CLUE, MINE, UNKNOWN
-from mstools.solver.logic import MINE_TOTAL, STALLED, Logic
+from mstools.solver.logic.facts import CLUE, MINE, UNKNOWN
+from mstools.solver.logic.prove import MINE_TOTAL, STALLED, Logic
 
 _MOST_STARTS = 100  # each costs a pass over the board, and a large one has thousands of openings
 
@@ -30,8 +30,8 @@ class Stall(NamedTuple):
     exact: bool  # False if the position was too tangled to be sure that nothing follows
 
 
-class Verdict(NamedTuple):
-    """Has either a grade or a stall."""
+class Grading(NamedTuple):
+    """What `check` found: either the board's grade, or the stall that needs a guess."""
 
     start: Cell
     grade: str | None
@@ -43,7 +43,7 @@ class Verdict(NamedTuple):
         return self.stall is None
 
 
-def check(board: Board, start: Cell | None = None) -> Verdict:
+def check(board: Board, start: Cell | None = None) -> Grading:
     """Play a board by logic alone from `start`, or its own start, or else its best opening.
 
     Raises `InputError` if the start is off the board or holds a mine.
@@ -54,7 +54,7 @@ def check(board: Board, start: Cell | None = None) -> Verdict:
     return _from_best_opening(board) if board.start is None else _from_start(board, board.start)
 
 
-def _from_best_opening(board: Board) -> Verdict:
+def _from_best_opening(board: Board) -> Grading:
     """An opening that an earlier start reached is skipped, since it can lead no further."""
     if board.mined.all():
         raise InputError("every cell holds a mine, so there is nowhere to start")
@@ -62,19 +62,19 @@ def _from_best_opening(board: Board) -> Verdict:
     untried = zeros if zeros.any() else ~board.mined
     stalls: list[tuple[int, Cell]] = []
     while untried.any() and len(stalls) < _MOST_STARTS:
-        verdict = _from_start(board, divmod(int(untried.argmax()), board.cols))
-        if verdict.stall is None:
-            return verdict
-        stalls.append((verdict.stall.safe_left, verdict.start))
-        untried &= verdict.stall.position.cells >= HIDDEN
+        grading = _from_start(board, divmod(int(untried.argmax()), board.cols))
+        if grading.stall is None:
+            return grading
+        stalls.append((grading.stall.safe_left, grading.start))
+        untried &= grading.stall.position.cells >= HIDDEN
     return _from_start(board, min(stalls)[1])
 
 
-def _from_start(board: Board, start: Cell) -> Verdict:
+def _from_start(board: Board, start: Cell) -> Grading:
     view, logic = scratch(View), scratch(Logic)
     grade = _solve_board(scratch(Minefield), view, logic, board.mined, *start)
     if grade != STALLED:
-        return Verdict(start, GRADES[grade], None)
+        return Grading(start, GRADES[grade], None)
     state = interior(view.grid, logic.facts.state)
     shown = np.where(state == MINE, FLAGGED, interior(view.grid, view.shown))
     unknown = state == UNKNOWN
@@ -82,7 +82,7 @@ def _from_start(board: Board, start: Cell) -> Verdict:
     undecided = cells_where(unknown & beside_clue) or cells_where(unknown)
     safe_left = int(np.count_nonzero(unknown & ~board.mined))
     stall = Stall(Position(shown, board.mines), safe_left, undecided, bool(logic.exact))
-    return Verdict(start, None, stall)
+    return Grading(start, None, stall)
 
 
 @kernel

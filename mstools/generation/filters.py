@@ -56,7 +56,7 @@ class Filters:
         return (self.min_3bv, self.max_3bv) != (None, None)
 
     def limits(self, rules: Rules) -> Limits:
-        """Raises `InputError` if it is plain that no board of the rules can pass."""
+        """The limits for kernels. Raises `InputError` if it is plain that no board can pass."""
         if self.needs_solver and rules.first_click == "any":
             raise InputError("a no-guess board needs a free start, which 'any' does not promise")
         return Limits(*self._range_of_3bv(rules), *self._range_of_grades())

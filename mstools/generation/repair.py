@@ -7,16 +7,16 @@ the unexplored part of the board, which would pile them up there: the total may 
 change steers it back.
 """
 
+from mstools.autoplay import play_on
+from mstools.compiled.jit import helper
 from mstools.engine.grid import DIRECTIONS, NO_CELL
 from mstools.engine.minefield import FREE, MINED, Minefield, set_ground
 from mstools.engine.moves import click
 from mstools.engine.placement import Deal, is_protected
 from mstools.engine.random import draw_below
 from mstools.engine.view import HIDDEN, View
-from mstools.generation.solving import play_on
-from mstools.jit import helper
-from mstools.solver.facts import CLEAR, CLUE, MINE, RESTING, UNKNOWN, Facts, neighbours, push
-from mstools.solver.logic import CHAIN, STALLED, Logic
+from mstools.solver.logic.facts import CLEAR, CLUE, MINE, RESTING, UNKNOWN, Facts, neighbours, push
+from mstools.solver.logic.prove import MANY_NUMBERS, STALLED, Logic
 
 
 @helper
@@ -24,7 +24,7 @@ def repair(
     field: Minefield, view: View, logic: Logic, deal: Deal, start: int, hardest: int
 ) -> None:
     """Force a stalled game through to its end."""
-    hardest = min(hardest, CHAIN)  # the total is adrift
+    hardest = min(hardest, MANY_NUMBERS)  # the total is adrift
     while True:
         clue = _random_clue(field, logic.facts)
         if clue == NO_CELL:
@@ -39,7 +39,7 @@ def repair(
 
 @helper
 def _random_clue(field: Minefield, facts: Facts) -> int:
-    """Or NO_CELL. Found on the grid, so that no board depends on the solver's order of work."""
+    """A clue or NO_CELL, drawn by its place so that no board depends on the solver's order."""
     first, extent = draw_below(field.stream, field.grid.extent), field.grid.extent
     for offset in range(extent):
         cell = first + offset if first + offset < extent else first + offset - extent

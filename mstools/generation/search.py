@@ -1,20 +1,22 @@
 """The boards of one request. Each is a pure function of the rules, filters, seed and game."""
 
+import time
 from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
+from mstools.compiled.records import scratch
 from mstools.engine.kernels import deal_boards
 from mstools.engine.minefield import Minefield
 from mstools.engine.placement import Deal
 from mstools.engine.view import View
 from mstools.errors import MstoolsError
 from mstools.formats.batch import Batch
+from mstools.generation.by_3bv import find_by_3bv
 from mstools.generation.filters import GRADES, Filters
-from mstools.generation.sieve import Tally, find_by_3bv
-from mstools.records import scratch
+from mstools.generation.tries import Tries
 from mstools.rules import Rules
 
 # The default effort is about this many cells, whatever the size: a few seconds.
@@ -25,12 +27,12 @@ _TRIAL_BOARDS, _TRIAL_SHARE, _TRIAL_SEED = 4, 50, 0
 
 class Found(NamedTuple):
     batch: Batch
-    tries: int
+    seconds: float
     failure: MstoolsError | None  # for the game after the last of the batch
 
 
 class Search:
-    """Raises `InputError` if it is plain that no board can pass the filters."""
+    """One request. Making it raises `InputError` if it is plain that no board can pass."""
 
     def __init__(self, rules: Rules, filters: Filters, seed: int) -> None:
         self.rules, self.filters, self.seed = rules, filters, seed
@@ -46,29 +48,29 @@ class Search:
 
     def find(self, games: range) -> Found:
         """The boards of consecutive games, up to the first that takes too many tries."""
-        rules, method = self.rules, self.method
-        field, deal, tally = scratch(Minefield), Deal.of(rules), scratch(Tally)
+        rules, method, began = self.rules, self.method, time.perf_counter()
+        field, deal, tries = scratch(Minefield), Deal.of(rules), scratch(Tries)
         boards = np.empty((len(games), rules.rows, rules.cols), np.bool_)
         start = None if rules.first_click == "any" else rules.start  # it may hold a mine
         if method is None:
             deal_boards(field, deal, self.seed, games.start, boards)
-            return Found(Batch(boards, start), len(games), None)
+            return Found(Batch(boards, start), time.perf_counter() - began, None)
         find = _no_guess_kernel(method) if self.filters.needs_solver else find_by_3bv
-        tally.effort, tally.all_tries = self._effort, 0
+        tries.effort = self._effort
         count = find(
-            field, scratch(View), deal, self._limits, tally, self.seed, games.start, boards
+            field, scratch(View), deal, self._limits, tries, self.seed, games.start, boards
         )
-        failure = None if count == len(games) else self._failure(games[count], tally)
-        return Found(Batch(boards[:count], start), int(tally.all_tries), failure)
+        failure = None if count == len(games) else self._failure(games[count], tries)
+        return Found(Batch(boards[:count], start), time.perf_counter() - began, failure)
 
-    def _failure(self, game: int, tally: Tally) -> MstoolsError:
+    def _failure(self, game: int, tries: Tries) -> MstoolsError:
         stalled = "needed a guess"
         if GRADES[self._limits.max_grade] != GRADES[-1]:
             stalled += f" or more than {GRADES[self._limits.max_grade]} reasoning"
         faults = (
-            (tally.wrong_3bv, f"had the wrong 3BV ({tally.lowest_3bv:,} to {tally.highest_3bv:,})"),
-            (tally.stalled, stalled),
-            (tally.too_easy, f"had a grade below {GRADES[self._limits.min_grade]}"),
+            (tries.wrong_3bv, f"had the wrong 3BV ({tries.lowest_3bv:,} to {tries.highest_3bv:,})"),
+            (tries.stalled, stalled),
+            (tries.too_easy, f"had a grade below {GRADES[self._limits.min_grade]}"),
         )
         reasons = ", ".join(f"{count:,} {fault}" for count, fault in faults if count)
         return MstoolsError(
@@ -97,6 +99,6 @@ def _suitable_method(rules: Rules, max_grade: int) -> str:
 def _no_guess_kernel(method: str) -> Callable[..., int]:
     """Imported late, so that other boards do not wait for the solver."""
     from mstools.generation.no_guess import find_no_guess
-    from mstools.solver.logic import Logic
+    from mstools.solver.logic.prove import Logic
 
     return partial(find_no_guess, scratch(Logic), method == "repair")

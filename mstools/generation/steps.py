@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from mstools.analysis.proofs.search import Proof, proofs
 from mstools.model.board import Board
 from mstools.model.game import Game
 from mstools.rules import Cell
-from mstools.solver.proofs import Proof, proofs
 
 
 def solution(board: Board, start: Cell) -> Iterator[Proof]:

@@ -5,11 +5,11 @@ from functools import cached_property
 import numpy as np
 import numpy.typing as npt
 
+from mstools.compiled.records import scratch
 from mstools.engine.kernels import measure_board
 from mstools.engine.minefield import Minefield
 from mstools.engine.view import View
 from mstools.errors import InputError
-from mstools.records import scratch
 from mstools.rules import Cell, checked_cell, checked_size
 
 
@@ -40,7 +40,7 @@ class Board:
         return parse_board(text)
 
     def to_text(self) -> str:
-        from mstools.formats.text import board_to_text
+        from mstools.formats.codecs.text import board_to_text
 
         return board_to_text(self)
 

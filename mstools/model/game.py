@@ -4,13 +4,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from mstools.compiled.records import allocate
 from mstools.engine.grid import NO_CELL, cell_at, interior
 from mstools.engine.kernels import CHORD, CLICK, FLAG, make_move, start_game
 from mstools.engine.minefield import Minefield
 from mstools.engine.view import HIDDEN, View, is_lost, is_won
 from mstools.model.board import Board, checked_board
 from mstools.model.position import Position
-from mstools.records import allocate
 from mstools.rules import Cell, checked_cell
 
 Status = Literal["playing", "won", "lost"]

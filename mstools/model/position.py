@@ -5,6 +5,7 @@ import numpy.typing as npt
 
 from mstools.engine.view import FLAGGED, HIDDEN
 from mstools.errors import InputError
+from mstools.model.cells import cells_where
 from mstools.rules import Cell, checked_number, checked_size
 
 
@@ -35,7 +36,7 @@ class Position:
         return parse_position(text, mines)
 
     def to_text(self) -> str:
-        from mstools.formats.text import position_to_text
+        from mstools.formats.codecs.text import position_to_text
 
         return position_to_text(self)
 
@@ -65,8 +66,3 @@ class Position:
 
     def __repr__(self) -> str:
         return f"Position.from_text({self.to_text()!r})"
-
-
-def cells_where(chosen: npt.NDArray[np.bool_]) -> list[Cell]:
-    rows, cols = chosen.nonzero()
-    return list(zip(rows.tolist(), cols.tolist(), strict=True))

@@ -15,7 +15,7 @@ from mstools.rules import Rules
 T = TypeVar("T")
 
 
-class Lane:
+class JobQueue:
     """One thread that does jobs in order."""
 
     def __init__(self) -> None:
@@ -30,7 +30,7 @@ class Lane:
 
 
 # Apart, so that a new game never waits for the solver to compile.
-DEALER, SOLVER = Lane(), Lane()
+DEALER, SOLVER = JobQueue(), JobQueue()
 
 
 @cache

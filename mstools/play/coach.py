@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
-from mstools.formats.symbols import neighbour_counts
-from mstools.model.position import Position, cells_where
+from mstools.model.cells import cells_where, neighbour_counts
+from mstools.model.position import Position
 from mstools.rules import Cell
 from mstools.views.percent import whole_percent
 
 if TYPE_CHECKING:
-    from mstools.solver.analysis import Analysis
+    from mstools.analysis.api import Analysis
 
-Mark = Literal["safe", "guess", "clue", "mine"]
+Highlight = Literal["safe", "guess", "clue", "mine"]
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Note:
     """Words for the player, and the cells that they point at."""
 
     text: str = ""
-    marks: dict[Cell, Mark] = field(default_factory=dict)
+    marks: dict[Cell, Highlight] = field(default_factory=dict)
     focus: Cell | None = None  # where the cursor should go
 
 
@@ -70,7 +70,7 @@ def verdict(position: Position, exploded: Cell) -> Note:
     """Whether the loss could have been avoided, from the position before the last move."""
     analysis = _analysis(position)
     if analysis.safe:
-        marks: dict[Cell, Mark] = dict.fromkeys(analysis.safe, "safe")
+        marks: dict[Cell, Highlight] = dict.fromkeys(analysis.safe, "safe")
         return Note(f"A safe move existed: {analysis.easiest_safe}.", marks)
     risk = analysis.probabilities[exploded]
     least = analysis.probabilities[position.cells >= Position.HIDDEN].min()
@@ -94,7 +94,7 @@ def solver_moves(position: Position, only_one: bool) -> tuple[list[Cell], Note]:
 
 
 def _analysis(position: Position) -> "Analysis":
-    from mstools.solver.analysis import analyze  # late: the board must not wait for the solver
+    from mstools.analysis.api import analyze  # late: the board must not wait for the solver
 
     return analyze(position)
 
@@ -106,7 +106,7 @@ def _proof(analysis: "Analysis", cell: Cell, step: int) -> Note:
     proofs = unflagged_steps(analysis, cell)
     step %= len(proofs)
     proof = proofs[step]
-    marks: dict[Cell, Mark] = dict.fromkeys(proof.numbers, "clue")
+    marks: dict[Cell, Highlight] = dict.fromkeys(proof.numbers, "clue")
     for proved in proof.builds_on + proof.cells:
         marks[proved] = "mine" if analysis.probabilities[proved] else "safe"
     place = f"Step {step + 1} of {len(proofs)}: " if len(proofs) > 1 else ""

@@ -10,13 +10,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from mstools.errors import InputError, unknown_name
-from mstools.files import check_file_name
-from mstools.formats.boxed import draw, mine_symbol, position_symbols
-from mstools.model.position import cells_where
+from mstools.formats.codecs.boxed import draw, mine_symbol, position_symbols
+from mstools.model.cells import cells_where
 from mstools.play.match import Face, Kind, Match
 from mstools.play.scores import score_table
-from mstools.play.table import Table
+from mstools.play.session import Session
 from mstools.rules import Cell
+from mstools.storage.files import check_file_name
 
 log = logging.getLogger(__name__)
 
@@ -69,17 +69,17 @@ def _next_line() -> str | None:
 
 class _LineGame:
     def __init__(self, match: Match) -> None:
-        self.table = table = Table(match, pace=0)
+        self.session = session = Session(match, pace=0)
         self._announced: Match | None = None
         self._ascii_only = not _can_print("▢⚑☠")
         self._redrawing: dict[str, Callable[[], None]] = {
-            "odds": table.toggle_odds,
-            "step": table.step,
-            "solve": table.solve,
-            "undo": table.undo,
-            "new": table.new,
-            "restart": table.retry,
-            "resume": table.resume,
+            "odds": session.toggle_odds,
+            "step": session.step,
+            "solve": session.solve,
+            "undo": session.undo,
+            "new": session.new,
+            "restart": session.retry,
+            "resume": session.resume,
         }
         self._telling: dict[str, Callable[[], str]] = {
             "help": lambda: HELP,
@@ -90,7 +90,7 @@ class _LineGame:
     async def start(self) -> None:
         if sys.stdin.isatty():
             print("Type c ROW COL to open a cell, f ROW COL to flag one, or help.")
-        self.table.start()
+        self.session.start()
         await self._show()
 
     async def obey(self, line: str) -> None:
@@ -102,20 +102,20 @@ class _LineGame:
         if word not in known:
             raise unknown_name("command", typed, [name for name in known if len(name) > 1])
         if word in _MOVES:
-            cell = self.table.match.checked(_cell(word, argument))
+            cell = self.session.match.checked(_cell(word, argument))
             self._refuse_when_over()
-            self.table.move(_MOVES[word], cell)
+            self.session.move(_MOVES[word], cell)
             await self._show()
         elif word == "save":
-            self.table.save(_path(argument))
-            print(self.table.note.text)
+            self.session.save(_path(argument))
+            print(self.session.note.text)
         elif argument:
             raise InputError(f"{word} takes nothing after it")
         elif word == "hint":
             self._refuse_when_over()
-            self.table.hint()
-            await self.table.settled()
-            print(self.table.note.text)
+            self.session.hint()
+            await self.session.settled()
+            print(self.session.note.text)
         elif word in self._telling:
             print(self._telling[word]())
         else:
@@ -123,26 +123,26 @@ class _LineGame:
             await self._show()
 
     def _refuse_when_over(self) -> None:
-        if self.table.match.status != "playing":
+        if self.session.match.status != "playing":
             raise InputError("the game is over: type new, restart, undo or quit")
 
     async def _show(self) -> None:
-        table = self.table
-        if table.match is not self._announced and not table.match.setup.is_known:
-            log.info("Seed %d", table.match.seed)
-        self._announced = table.match
-        lost_already = table.match.status == "lost" and not table.wants_odds
+        session = self.session
+        if session.match is not self._announced and not session.match.setup.is_known:
+            log.info("Seed %d", session.match.seed)
+        self._announced = session.match
+        lost_already = session.match.status == "lost" and not session.wants_odds
         if not lost_already:  # a loss is drawn at once: its verdict may have to compile
-            await table.settled()
-        print((self._picture() + table.outcome).rstrip("\n"), flush=True)
-        await table.settled()
-        if table.remark:
-            print(table.remark)
-        if not table.outcome and sys.stdin.isatty():
+            await session.settled()
+        print((self._picture() + session.outcome).rstrip("\n"), flush=True)
+        await session.settled()
+        if session.remark:
+            print(session.remark)
+        if not session.outcome and sys.stdin.isatty():
             print(self._progress())
 
     def _picture(self) -> str:
-        match, odds = self.table.match, self.table.odds
+        match, odds = self.session.match, self.session.odds
         symbols, faces = position_symbols(match.position, self._ascii_only), match.faces
         for row, col in cells_where((faces >= Face.MINE) & (faces != Face.WRONG_FLAG)):
             symbols[row][col] = mine_symbol(self._ascii_only)
@@ -152,7 +152,7 @@ class _LineGame:
         return draw(symbols)
 
     def _progress(self) -> str:
-        match = self.table.match
+        match = self.session.match
         return f"Mines left: {match.mines_left}. Time: {match.clock.seconds:.0f} s."
 
 

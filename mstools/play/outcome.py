@@ -1,10 +1,10 @@
 """The end of a game: what the player is told, and what goes into the scores."""
 
 from mstools.errors import MstoolsError
-from mstools.model.position import cells_where
+from mstools.model.cells import cells_where
 from mstools.play.match import Face, Match
 from mstools.play.scores import Win, add_score
-from mstools.solver.wording import listed
+from mstools.words import listed
 
 
 def conclude(match: Match) -> str:

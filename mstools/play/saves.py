@@ -6,14 +6,14 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import get_args
 
-from mstools.documents import Format
 from mstools.errors import InputError, unknown_name
 from mstools.model.board import Board
-from mstools.play.clock import Clock
+from mstools.play.clock import Clock, checked_seconds
 from mstools.play.match import Kind, Match, Move
 from mstools.play.setup import Setup
-from mstools.play.storage import checked_seconds, data_folder
 from mstools.rules import Rules, checked_cell, checked_number
+from mstools.storage.documents import Format
+from mstools.storage.folders import user_folder
 
 _FORMAT = Format("mstools game", version=1)
 _SIGNATURE = re.compile(rb'\s*\{\s*"format":\s*"%b"' % _FORMAT.name.encode())
@@ -79,4 +79,4 @@ def _holds_data(path: Path) -> bool:
 
 
 def _usual_path() -> Path:
-    return data_folder() / "saved-game.json"
+    return user_folder("data") / "saved-game.json"

@@ -9,11 +9,12 @@ from typing import Any, Self
 
 from filelock import FileLock, Timeout
 
-from mstools.documents import DamagedFileError, Format
 from mstools.errors import InputError, MstoolsError
-from mstools.files import explaining_write_errors
-from mstools.play.storage import checked_seconds, data_folder
+from mstools.play.clock import checked_seconds
 from mstools.rules import checked_number
+from mstools.storage.documents import DamagedFileError, Format
+from mstools.storage.files import explaining_write_errors
+from mstools.storage.folders import user_folder
 
 _FORMAT = Format("mstools scores", version=1)
 _TIMES_KEPT = 5
@@ -133,4 +134,4 @@ def _read_or_set_aside(path: Path) -> dict[str, Standing]:
 
 
 def _path() -> Path:
-    return data_folder() / "scores.json"
+    return user_folder("data") / "scores.json"

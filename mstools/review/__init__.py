@@ -1,1 +1,4 @@
-"""A player's replay, judged move by move."""
+"""Players' replays, judged move by move.
+
+`replay` reads a file by way of `reader`, `judging` finds its guesses, and `batch` does many.
+"""

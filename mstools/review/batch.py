@@ -1,17 +1,16 @@
 """Many replays at once, where one that cannot be read does not stop the rest."""
 
-import json
 import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from mstools.errors import InputError
-from mstools.files import input_name
 from mstools.formats.writing import write_boards, write_position
 from mstools.review.judging import Review, review_replay
 from mstools.review.replay import replay_files
-from mstools.review.report import printable, review_text
 from mstools.solver.strategies import Strategy
+from mstools.storage.files import input_name
+from mstools.words import printable
 
 log = logging.getLogger(__name__)
 
@@ -31,14 +30,6 @@ class Reviews:
         for file in self._files:
             with self._reporting(file):
                 yield file, review_replay(file, self._strategy)
-
-    def reports(self, as_json: bool) -> Iterator[str]:
-        for index, (file, review) in enumerate(self):
-            if as_json:
-                yield json.dumps({"file": file, **review.to_dict()})
-            else:
-                gap = "\n" if index else ""
-                yield f"{gap}{'File':<12}{printable(file)}\n{review_text(review)}"
 
     def export_boards(self, out: str, format: str | None, force: bool) -> None:
         if boards := [review.replay.board for _, review in self]:

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from mstools.analysis.api import Analysis, analyze
 from mstools.errors import InputError
-from mstools.files import StrPath
 from mstools.model.position import Position
 from mstools.review.replay import Click, Replay, read_replay
 from mstools.rules import Cell
-from mstools.solver.analysis import Analysis, analyze
 from mstools.solver.strategies import DEFAULT_STRATEGY
+from mstools.storage.files import StrPath
 
 Verdict = Literal[
     "forced",  # no cell was safe
@@ -84,7 +84,7 @@ class Review:
 
     @property
     def bbbv_per_second(self) -> float | None:
-        """Of the 3BV that was solved. None for a game that took no time."""
+        """The speed, counting only the 3BV that was solved. None if the game took no time."""
         return self.replay.bbbv_solved / self.replay.seconds if self.replay.seconds else None
 
     @property

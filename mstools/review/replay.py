@@ -14,13 +14,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mstools.errors import InputError, needs_extra
-from mstools.files import StrPath, read_at_most
 from mstools.formats.names import REPLAY_EXTENSIONS
 from mstools.model.board import Board
 from mstools.model.position import Position
 from mstools.review import reader
 from mstools.rules import Cell, checked_cell
-from mstools.solver.wording import listed
+from mstools.storage.files import StrPath, read_at_most
+from mstools.words import listed
 
 _KINDS = listed(REPLAY_EXTENSIONS, "or")
 _MINE, _FLAG = -1, 11  # in ms_toollib's boards and views
@@ -61,7 +61,7 @@ def replay_files(path: StrPath) -> list[Path]:
 
 
 def read_replay(path: StrPath) -> Replay:
-    """Raises `InputError`, which leaves it to the caller to name the file."""
+    """The replay in a file. Raises `InputError`, which leaves the caller to name the file."""
     with needs_extra("ms_toollib", "replay"):
         import_module("ms_toollib")
     if str(path) == "-":
@@ -78,7 +78,7 @@ def read_replay(path: StrPath) -> Replay:
 
 
 def _parsed(data: bytes, suffixes: Sequence[str]) -> Replay:
-    """By the first of these formats that fits."""
+    """The replay, read as the first of these formats that fits."""
     # As it aborts, ms_toollib writes a crash.log where it stands, over any that is there.
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         for suffix in suffixes:

@@ -3,9 +3,9 @@
 import pandas as pd
 
 from mstools.rules import Rules
+from mstools.simulation.custom.games import Chooser
+from mstools.simulation.custom.loading import parse_strategy
 from mstools.simulation.experiment import Experiment
-from mstools.simulation.own_games import Chooser
-from mstools.simulation.own_strategy import parse_strategy
 from mstools.simulation.run import Run
 from mstools.solver.strategies import DEFAULT_STRATEGY
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from mstools.records import scratch
+from mstools.compiled.records import scratch
 from mstools.rules import Rules
 from mstools.simulation.chunks import Chunk, play_chunk
 from mstools.solver.guessing import Solver

@@ -1,7 +1,6 @@
 """A run cut into chunks of consecutive games. How it is cut changes no result."""
 
 import time
-import zlib
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 from typing import NamedTuple
@@ -9,25 +8,22 @@ from typing import NamedTuple
 import numpy as np
 import numpy.typing as npt
 
-from mstools import __version__
+from mstools.compiled.records import layout, scratch
 from mstools.engine.minefield import Minefield
 from mstools.engine.placement import Deal
 from mstools.engine.view import View
-from mstools.errors import InputError
-from mstools.jit import source_hash
+from mstools.errors import blaming
 from mstools.model.board import Board
-from mstools.records import layout, scratch
+from mstools.parallel import Pace
 from mstools.rules import Cell, Rules
+from mstools.simulation.custom.games import play_own_games
+from mstools.simulation.custom.loading import AnyStrategy, OwnStrategy
 from mstools.simulation.games import Result, play_games
-from mstools.simulation.openings import openings_for
-from mstools.simulation.own_games import play_own_games
-from mstools.simulation.own_strategy import AnyStrategy, OwnStrategy
 from mstools.solver.guessing import Solver
-from mstools.solver.network import LOOKAHEAD_WEIGHTS, TREE_WEIGHTS
+from mstools.solver.memo import memo_for
 
 Results = npt.NDArray[np.void]  # of `Result`s
 
-_MOST_GAMES_A_SECOND, _MOST_GAMES = 400_000, 100_000  # these bound the memory of tiny games
 _MOST_GIVEN_CELLS = 1 << 20
 
 
@@ -43,24 +39,6 @@ class Played(NamedTuple):
     seconds: float
 
 
-class Pace:
-    """Sizes each chunk from the speed of those before it."""
-
-    def __init__(self, chunk_seconds: float) -> None:
-        self.games, self._seconds = 1, chunk_seconds
-
-    def note(self, played: Played) -> None:
-        games = played.results.shape[1]
-        speed = min(games / max(played.seconds, 1e-6), _MOST_GAMES_A_SECOND)
-        self.games = max(1, min(int(speed * self._seconds), 4 * games, _MOST_GAMES))
-
-
-def dealt_chunks(rules: Rules, games: range, pace: Pace) -> Iterator[Chunk]:
-    while games:
-        taken, games = games[: pace.games], games[pace.games :]
-        yield Chunk(taken, rules)
-
-
 def given_chunks(
     boards: Iterable[Board], start: Cell | None, first: int, pace: Pace
 ) -> Iterator[Chunk]:
@@ -70,12 +48,10 @@ def given_chunks(
         return board.rows, board.cols, board.mines, "any", board.start or start
 
     for arguments, alike in groupby(boards, kind):
-        try:
+        with blaming(f"board {first}"):
             rules = Rules(*arguments)
-        except InputError as error:
-            raise InputError(f"board {first}: {error}") from error
         most = _MOST_GIVEN_CELLS // (rules.rows * rules.cols)
-        while grids := [board.mined for board in islice(alike, min(pace.games, most))]:
+        while grids := [board.mined for board in islice(alike, min(pace.size, most))]:
             yield Chunk(range(first, first + len(grids)), rules, np.stack(grids))
             first += len(grids)
 
@@ -92,11 +68,5 @@ def play_chunk(strategies: tuple[AnyStrategy, ...], seed: int, chunk: Chunk) -> 
         else:
             records = scratch(Minefield), scratch(View), scratch(Solver)
             settings = strategy.settings
-            play_games(*records, openings_for(settings), settings, deal, boards, seed, row)
+            play_games(*records, memo_for(settings), settings, deal, boards, seed, row)
     return Played(chunk.rules, results, time.perf_counter() - began)
-
-
-def solver_identity() -> str:
-    """The same only where chunks are played by the same code and weights."""
-    weights = zlib.crc32(LOOKAHEAD_WEIGHTS.read_bytes() + TREE_WEIGHTS.read_bytes())
-    return f"{__version__}+{source_hash(__name__)}.{weights:08x}"

@@ -2,40 +2,35 @@
 
 import math
 import re
-import tomllib
 from collections.abc import Iterator
-from contextlib import contextmanager
 from fractions import Fraction
 from itertools import islice, product
 from pathlib import Path
 from typing import Any
 
-from mstools.errors import InputError, unknown_name
-from mstools.files import input_name, open_input, read_at_most
-from mstools.formats.lines import encoding_of
+from mstools.errors import InputError, blaming, unknown_name
 from mstools.rules import PRESETS, Cell, Rules, checked_number, checked_size
+from mstools.simulation.custom.loading import AnyStrategy, parse_strategy
 from mstools.simulation.experiment import Experiment
-from mstools.simulation.own_strategy import AnyStrategy, parse_strategy
 from mstools.simulation.run import Run
 from mstools.solver.strategies import DEFAULT_STRATEGY, Strategy
+from mstools.storage.toml import read_toml
 
-Table = dict[str, Any]
+Keys = dict[str, Any]
 
-_MOST_RUNS, _MOST_BYTES = 10_000, 1_000_000
+_MOST_RUNS = 10_000
 _RIVAL_KEYS = {"preset": "size", "size": "preset", "mines": "density", "density": "mines"}
 _GRID_KEYS = (*_RIVAL_KEYS, "first_click", "start", "strategy", "n", "precision")
 _RANGE_KEYS = ("from", "to", "step")
 
 
 def read_config(path: str) -> Experiment:
-    """Raises `InputError` for any fault in the file, wherever it is."""
-    with open_input(path) as file, _placed(input_name(path)):
-        data = read_at_most(file, _MOST_BYTES)
-        config = tomllib.loads(data.decode(encoding_of(data)))
+    """The runs of a sweep. Raises `InputError` for a fault in any, before one is played."""
+    with read_toml(path) as config:
         _check_keys(config, (*_GRID_KEYS, "seed", "grid"))
         runs: list[Run] = []
         for number, grid in enumerate(_listed(config, "grid", {}), start=1):
-            with _placed(f"grid {number}" if "grid" in config else ""):
+            with blaming(f"grid {number}" if "grid" in config else "", ValueError):
                 runs += islice(_runs(_inheriting(grid, config), Path(path).parent), _MOST_RUNS + 1)
                 if len(runs) > _MOST_RUNS:
                     raise InputError(f"a sweep has at most {_MOST_RUNS:,} runs")
@@ -44,7 +39,7 @@ def read_config(path: str) -> Experiment:
         return Experiment(list(distinct.values()), config.get("seed"))
 
 
-def _inheriting(grid: Any, config: Table) -> Table:
+def _inheriting(grid: Any, config: Keys) -> Keys:
     """A grid's own keys, and those from the top of the file that it does not replace."""
     if not isinstance(grid, dict):
         raise InputError(f"expected a table under [[grid]], not {grid!r}")
@@ -54,7 +49,7 @@ def _inheriting(grid: Any, config: Table) -> Table:
     return {key: value for key, value in config.items() if _RIVAL_KEYS.get(key) not in grid} | grid
 
 
-def _check_keys(table: Table, known: tuple[str, ...]) -> None:
+def _check_keys(table: Keys, known: tuple[str, ...]) -> None:
     for key in table:
         if key not in known:
             raise unknown_name("key", key, known)
@@ -62,7 +57,7 @@ def _check_keys(table: Table, known: tuple[str, ...]) -> None:
             raise InputError(f"give {key} or {_RIVAL_KEYS[key]}, not both")
 
 
-def _runs(grid: Table, folder: Path) -> Iterator[Run]:
+def _runs(grid: Keys, folder: Path) -> Iterator[Run]:
     strategies = [_strategy(item, folder) for item in _listed(grid, "strategy", DEFAULT_STRATEGY)]
     for rows, cols, mines in _boards(grid):
         for rule in _listed(grid, "first_click", "safe"):
@@ -76,7 +71,7 @@ def _strategy(item: Any, folder: Path) -> AnyStrategy:
     return Strategy.from_table(item) if isinstance(item, dict) else parse_strategy(item, folder)
 
 
-def _boards(grid: Table) -> Iterator[tuple[int, int, int]]:
+def _boards(grid: Keys) -> Iterator[tuple[int, int, int]]:
     for rows, cols, mines in _sizes(grid):
         if "density" in grid:
             yield from ((rows, cols, _mines(d, rows * cols)) for d in _numbers(grid, "density"))
@@ -88,7 +83,7 @@ def _boards(grid: Table) -> Iterator[tuple[int, int, int]]:
             yield rows, cols, mines
 
 
-def _sizes(grid: Table) -> Iterator[tuple[int, int, int | None]]:
+def _sizes(grid: Keys) -> Iterator[tuple[int, int, int | None]]:
     if "size" in grid:
         for size in _listed(grid, "size"):
             if not (match := re.fullmatch(r"(\d+) *x *(\d+)", str(size))):
@@ -107,7 +102,7 @@ def _mines(density: Any, cells: int) -> int:
     return math.floor(_exact("a density", density) * cells + Fraction(1, 2))
 
 
-def _starts(grid: Table, rows: int, cols: int, rule: str) -> Iterator[Cell | None]:
+def _starts(grid: Keys, rows: int, cols: int, rule: str) -> Iterator[Cell | None]:
     starts = _listed(grid, "start", None)
     if isinstance(starts[0], int):  # one cell, not a list of them
         starts = [starts]
@@ -123,12 +118,12 @@ def _starts(grid: Table, rows: int, cols: int, rule: str) -> Iterator[Cell | Non
             raise InputError(f'a start is [ROW, COL], "all" or "distinct", not {start!r}')
 
 
-def _numbers(grid: Table, key: str) -> Iterator[Any]:
+def _numbers(grid: Keys, key: str) -> Iterator[Any]:
     for item in _listed(grid, key):
         yield from _range(item, key) if isinstance(item, dict) else [item]
 
 
-def _range(table: Table, key: str) -> list[int | float]:
+def _range(table: Keys, key: str) -> list[int | float]:
     """Counted in exact fractions, so that steps of 0.1 do reach 0.3."""
     _check_keys(table, _RANGE_KEYS)
     given = {"step": 1} | table if key == "mines" else table
@@ -146,18 +141,8 @@ def _exact(name: str, number: Any) -> Fraction:
     return Fraction(str(number))
 
 
-def _listed(table: Table, key: str, default: Any = None) -> list[Any]:
+def _listed(table: Keys, key: str, default: Any = None) -> list[Any]:
     value = table.get(key, default)
     if value == []:
         raise InputError(f"the list of {key} is empty")
     return value if isinstance(value, list) else [value]
-
-
-@contextmanager
-def _placed(place: str) -> Iterator[None]:
-    try:
-        yield
-    except RecursionError as error:
-        raise InputError(f"{place}: its lists are nested too deeply") from error
-    except ValueError as error:
-        raise InputError(f"{place}: {error}" if place else str(error)) from error

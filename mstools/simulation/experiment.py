@@ -14,11 +14,11 @@ from tqdm import tqdm
 from mstools.parallel import jobs_or_all_cores
 from mstools.rules import seed_or_random
 from mstools.simulation.chunks import Played
-from mstools.simulation.cluster import Cluster
-from mstools.simulation.processes import Processes
 from mstools.simulation.run import Run
 from mstools.simulation.tally import Tally, summary_table
-from mstools.simulation.workers import Strategies, Workers, any_in_python
+from mstools.simulation.workers.cluster import Cluster
+from mstools.simulation.workers.processes import Processes
+from mstools.simulation.workers.threads import Strategies, Workers, any_in_python
 
 
 class Experiment:
@@ -33,7 +33,7 @@ class Experiment:
 
     @property
     def strategies(self) -> Strategies:
-        """Each of them once."""
+        """The strategies of all the runs, each once."""
         found = {id(strategy): strategy for run in self.runs for strategy in run.strategies}
         return tuple(found.values())
 

@@ -10,7 +10,7 @@ from mstools.simulation.chunks import Chunk
 from mstools.simulation.experiment import Experiment
 from mstools.simulation.run import Run
 from mstools.simulation.tally import Tally, summary_table
-from mstools.simulation.workers import Workers
+from mstools.simulation.workers.threads import Workers
 
 _TRIAL_SECONDS, _ALL_TRIALS_SECONDS = 0.2, 4
 

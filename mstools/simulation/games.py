@@ -1,24 +1,25 @@
-"""Whole games inside compiled code: the one place where the engine and the solver meet."""
+"""Whole games of a built-in strategy, from the deal to the last click, in compiled code."""
 
 import math
 
 import numpy as np
 import numpy.typing as npt
 
+from mstools.autoplay import play_on
+from mstools.compiled.jit import helper, kernel
+from mstools.compiled.records import Record
 from mstools.engine.grid import index_of
 from mstools.engine.minefield import Minefield
 from mstools.engine.moves import click
 from mstools.engine.placement import Deal
-from mstools.engine.random import FOR_GUESSES, mix, start_stream
+from mstools.engine.random import FOR_GUESSES, start_stream
 from mstools.engine.setup import set_up
-from mstools.engine.view import HIDDEN, View, is_lost, is_won
-from mstools.jit import helper, kernel
-from mstools.records import Record
-from mstools.simulation.openings import Openings, recall_or_choose
-from mstools.solver.facts import Facts, forget, learn, pop
+from mstools.engine.view import View, is_lost, is_won
 from mstools.solver.guessing import UNSOLVED, Solver
-from mstools.solver.logic import MINE_TOTAL, ONE_NUMBER, STALLED, prove, risk
-from mstools.solver.stages import DEALING, OPENING_CELLS
+from mstools.solver.logic.facts import Facts, forget
+from mstools.solver.logic.prove import MINE_TOTAL, ONE_NUMBER, STALLED, risk
+from mstools.solver.memo import Memo, recall_or_choose
+from mstools.solver.stages import DEALING
 from mstools.solver.strategies import Settings
 
 
@@ -43,7 +44,7 @@ def play_games(
     field: Minefield,
     view: View,
     solver: Solver,
-    openings: Openings,
+    memo: Memo,
     settings: Settings,
     deal: Deal,
     boards: npt.NDArray[np.bool_],
@@ -57,7 +58,7 @@ def play_games(
         result.bbbv = set_up(field, view, deal, boards, index, seed, result.game)
         start_stream(solver.stream, seed, result.game, FOR_GUESSES)
         start = index_of(field.grid, deal.start_row, deal.start_col)
-        _play(field, view, solver, openings, settings, start, result)
+        _play(field, view, solver, memo, settings, start, result)
 
 
 @helper
@@ -65,38 +66,27 @@ def _play(
     field: Minefield,
     view: View,
     solver: Solver,
-    openings: Openings,
+    memo: Memo,
     settings: Settings,
     start: int,
     result: Result,
 ) -> None:
-    facts, hardest = solver.logic.facts, MINE_TOTAL if settings.counting else ONE_NUMBER
-    forget(facts, view)
-    _click(field, view, start, result)
-    while not is_lost(view) and not is_won(view):
-        learn(facts, view)
-        if prove(solver.logic, hardest) >= STALLED:
-            cell = recall_or_choose(openings, view, solver, settings)
-            _click(field, view, cell, result)
-            result.guesses += 1
-            if settings.counting:
-                _account_for_guess(solver, cell, not is_lost(view), result)
-        solver.logic.stage = OPENING_CELLS
-        while facts.safe.length and not is_lost(view):
-            cell = pop(facts.safe)
-            if view.shown[cell] == HIDDEN:
-                _click(field, view, cell, result)
-                result.lost_on_safe_cell = is_lost(view)
+    hardest = MINE_TOTAL if settings.counting else ONE_NUMBER
+    forget(solver.logic.facts, view)
+    click(field, view, start)
+    survived = not is_lost(view)
+    while play_on(field, view, solver.logic, hardest) == STALLED:
+        cell = recall_or_choose(memo, view, solver, settings)
+        click(field, view, cell)
+        survived = not is_lost(view)
+        result.guesses += 1
+        if settings.counting:
+            _account_for_guess(solver, cell, survived, result)
     result.won, result.opened = is_won(view), view.opened
+    result.clicks, result.signature = view.clicks, view.signature
+    result.lost_on_safe_cell = survived and is_lost(view)
     if not result.reached_endgame:
         result.adjusted_win += result.won
-
-
-@helper
-def _click(field: Minefield, view: View, cell: int, result: Result) -> None:
-    click(field, view, cell)
-    result.clicks += 1
-    result.signature = mix(result.signature, cell)
 
 
 @helper

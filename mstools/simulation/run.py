@@ -11,14 +11,16 @@ from typing import Any, Self
 from mstools.errors import InputError
 from mstools.formats.names import Reading
 from mstools.formats.reading import read_boards
+from mstools.parallel import Pace
 from mstools.rules import DEFAULT_GAMES, MAX_INT64, Cell, Rules, checked_number
-from mstools.simulation.chunks import Chunk, Pace, Played, dealt_chunks, given_chunks
-from mstools.simulation.own_strategy import AnyStrategy
-from mstools.simulation.workers import Workers
-from mstools.solver.wording import counted
+from mstools.simulation.chunks import Chunk, Played, given_chunks
+from mstools.simulation.custom.loading import AnyStrategy
+from mstools.simulation.workers.threads import Workers
+from mstools.words import counted
 
 log = logging.getLogger(__name__)
 
+_MOST_A_SECOND, _MOST_A_CHUNK = 400_000, 100_000  # these bound the memory of tiny games
 _FINEST_POINTS, _COARSEST_POINTS = 0.0001, 50  # the finest takes a trillion games
 
 
@@ -53,15 +55,17 @@ class Run:
 
     def play(self, workers: Workers, seed: int, first: int = 0) -> Generator[Played, None, None]:
         """The results in order, from game `first` on."""
-        pace = Pace(workers.chunk_seconds)
+        most = min(int(workers.chunk_seconds * _MOST_A_SECOND), _MOST_A_CHUNK)
+        pace = Pace(workers.chunk_seconds, most)
         with closing(workers.play(self.strategies, seed, self._chunks(first, pace))) as results:
             for played in results:
-                pace.note(played)
+                pace.note(played.results.shape[1], played.seconds)
                 yield played
 
     def _chunks(self, first: int, pace: Pace) -> Iterator[Chunk]:
         if isinstance(self.source, Rules):
-            yield from dealt_chunks(self.source, range(first, self.n or MAX_INT64), pace)
+            for games in pace.chunks(range(first, self.n or MAX_INT64)):
+                yield Chunk(games, self.source)
             return
         boards = islice(read_boards(self.source.path, **self.source.reading), first, self.n)
         for chunk in given_chunks(boards, self.source.start, first, pace):

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mstools import __version__
 from mstools.rules import Rules
 from mstools.simulation.chunks import Played, Results
 from mstools.simulation.run import BoardFile, Run
 from mstools.simulation.statistics import Z_95, Estimate, mean, paired_difference, wilson
+from mstools.version import __version__
 
 _DECIMALS = 10  # sums of floats depend on the chunks only beyond this
 _PRECISION_STEP = 100  # a run ends only at multiples, so not wherever a chunk happens to

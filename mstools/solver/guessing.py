@@ -2,18 +2,24 @@
 
 import math
 
+from mstools.compiled.jit import helper
+from mstools.compiled.records import Record
 from mstools.engine.grid import NO_CELL
 from mstools.engine.random import Stream, draw_below
-from mstools.jit import helper
-from mstools.records import Record
-from mstools.solver.endgame import GAVE_UP, MAX_MOVES, Endgame, search, start_search
-from mstools.solver.facts import UNKNOWN
-from mstools.solver.isolated import solve_isolated_region
-from mstools.solver.layouts import MAX_UNKNOWN, list_board
-from mstools.solver.logic import Logic
-from mstools.solver.lookahead import Lookahead, best_guess, forced_fifty_fifty, survey_position
-from mstools.solver.network import LOOKAHEAD_WEIGHTS, TREE_WEIGHTS, load_weights
-from mstools.solver.probe import can_probe
+from mstools.solver.deep.tree import TREE_WEIGHTS, Tree, look_deeper
+from mstools.solver.endgame.isolated import solve_isolated_region
+from mstools.solver.endgame.layouts import MAX_UNKNOWN, list_board
+from mstools.solver.endgame.search import GAVE_UP, MAX_MOVES, Endgame, search, start_search
+from mstools.solver.logic.facts import UNKNOWN
+from mstools.solver.logic.prove import Logic
+from mstools.solver.lookahead.network import LOOKAHEAD_WEIGHTS, load_weights
+from mstools.solver.lookahead.probe import can_probe
+from mstools.solver.lookahead.scoring import (
+    Lookahead,
+    best_guess,
+    forced_fifty_fifty,
+    prepare_scoring,
+)
 from mstools.solver.safest import safest_cell
 from mstools.solver.stages import (
     ENDGAME,
@@ -25,14 +31,13 @@ from mstools.solver.stages import (
     SAFEST,
 )
 from mstools.solver.strategies import Settings
-from mstools.solver.tree import Tree, look_deeper
 
 UNSOLVED = -1.0
 _NARROW = 3  # moves tried at each later turn: nearly always enough to find the best first one
 
 
 class Solver(Record):
-    ahead: Lookahead  # these two first, so that their lanes lie on cache lines
+    ahead: Lookahead
     tree: Tree
     win_chance: float  # after a guess that a finished search chose, else UNSOLVED
     stream: Stream
@@ -73,7 +78,7 @@ def choose_guess(solver: Solver, settings: Settings) -> int:
 def _look_ahead(solver: Solver, settings: Settings) -> int:
     logic, ahead = solver.logic, solver.ahead
     logic.stage = FIFTY_FIFTY
-    survey_position(ahead, logic, settings)
+    prepare_scoring(ahead, logic, settings)
     cell = forced_fifty_fifty(ahead, logic, settings) if settings.fifty_fifties else NO_CELL
     if cell == NO_CELL:
         logic.stage = FOLLOW_UP

@@ -1,10 +1,10 @@
 """The guess of least risk."""
 
+from mstools.compiled.jit import helper
 from mstools.engine.grid import DIRECTIONS, NO_CELL
-from mstools.jit import helper
-from mstools.solver.facts import UNKNOWN
-from mstools.solver.frontier import box_risk, is_traced
-from mstools.solver.logic import Logic, outside_risk, risk
+from mstools.solver.logic.facts import UNKNOWN
+from mstools.solver.logic.frontier import box_risk, is_traced
+from mstools.solver.logic.prove import Logic, outside_risk, risk
 
 TOLERANCE = 1e-9  # values this close are equal: rounding must not choose the move
 _FRONTIER_DISCOUNT = 0.9  # tuned: a number that also covers frontier cells is harder to read

@@ -1,13 +1,12 @@
 """The built-in strategies: each is a set of values for the same named settings."""
 
 import math
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from mstools.errors import InputError, unknown_name
+from mstools.storage.toml import read_toml
 
 MAX_LAYOUTS, MAX_RIVALS = 1 << 16, 32
 
@@ -81,7 +80,8 @@ class Strategy:
         if not isinstance(text, str):
             raise InputError(f"a strategy is given by its name, not by {text!r}")
         if text.lower().endswith(".toml"):
-            return cls._from_file(text)
+            with read_toml(text) as keys:
+                return cls.from_table(keys)
         name, *changes = (part.strip() for part in text.split(","))
         pairs = (change.partition("=") for change in changes)
         return cls.named(name, {key.strip(): value.strip() for key, _, value in pairs})
@@ -91,15 +91,6 @@ class Strategy:
         """Read a TOML table: `name`, and any settings beside it."""
         changes = dict(table)
         return cls.named(str(changes.pop("name", DEFAULT_STRATEGY)), changes)
-
-    @classmethod
-    def _from_file(cls, path: str) -> Self:
-        try:
-            return cls.from_table(tomllib.loads(Path(path).read_text(encoding="utf-8-sig")))
-        except OSError as error:
-            raise InputError(f"cannot read {path}: {error.strerror}") from error
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"{path}: {error}") from error
 
     @property
     def changes(self) -> str:

@@ -1,1 +1,6 @@
-"""Boards, analyses and results as text and pictures."""
+"""Text and pictures for people: nothing here decides anything.
+
+An analysis is put into words by `commentary`, and drawn from its `marks`, `colours` and
+`percent` by `analysis` and `heat_map`. `summary`, `bench`, `check` and `review` print what their
+commands find, and `plots` draws win rates.
+"""

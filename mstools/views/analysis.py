@@ -12,8 +12,8 @@ from rich.console import Console
 from rich.segment import Segment, Segments
 from rich.style import Style
 
+from mstools.analysis.api import Analysis
 from mstools.rules import Cell
-from mstools.solver.analysis import Analysis
 from mstools.views.colours import Colours
 from mstools.views.commentary import commentary, heading
 from mstools.views.marks import Mark, legend_of, marks_of
@@ -31,14 +31,14 @@ def analysis_text(analysis: Analysis) -> str:
 def print_analysis(
     analysis: Analysis, why: Cell | None = None, console: Console | None = None
 ) -> None:
-    """In colour and fitted to the width, if this is a terminal."""
+    """Print it, in colour and fitted to the width if this is a terminal."""
     console = console or Console()
     width = console.width if console.is_terminal else sys.maxsize
     console.print(Segments(_drawing(analysis, why, width)), crop=False)
 
 
 def wrapped(paragraph: str, width: int = _PROSE_WIDTH) -> str:
-    """Broken between words but not within a cell's name. An indented paragraph hangs."""
+    """A paragraph broken between words, but not within a cell's name. An indented one hangs."""
     indent = len(paragraph) - len(paragraph.lstrip())
     glued = _CELL_GAP.sub(_GLUE, paragraph)
     hanging = " " * (indent + 3 if indent else 0)

@@ -11,7 +11,7 @@ import numpy as np
 
 
 class Colours(NamedTuple):
-    """Both as "#rrggbb"."""
+    """The colours of a cell's text and background, both as "#rrggbb"."""
 
     ink: str
     paper: str
@@ -21,8 +21,8 @@ _BLACK, _WHITE, _OPENED = "#1a1a1a", "#ffffff", "#eeeeee"
 _CLASSIC_INKS = "#a8a8a8 #0000ff #007b00 #e00000 #00007b #7b0000 #007b7b #000000 #6c6c6c"
 
 NUMBERS = tuple(Colours(ink, _OPENED) for ink in _CLASSIC_INKS.split())  # by the number, 0 to 8
-SAFE = Colours(_BLACK, "#5fd7af")
-MINE = Colours(_WHITE, "#585858")
+SAFE_CELL = Colours(_BLACK, "#5fd7af")
+MINE_CELL = Colours(_WHITE, "#585858")
 WRONG_FLAG = Colours(_WHITE, "#af00af")
 BEST_MOVE = Colours(_WHITE, "#005fd7")
 
@@ -31,9 +31,9 @@ _WHITE_INK_FROM = 71  # percent
 
 
 def risk_colours(risk: float) -> Colours:
-    """For a hidden cell with this chance of a mine: `SAFE` at 0, `MINE` at 1, else the scale."""
+    """For a hidden cell with this chance of a mine: from the scale, unless it is certain."""
     if risk in (0, 1):
-        return MINE if risk else SAFE
+        return MINE_CELL if risk else SAFE_CELL
     return _on_scale(round(100 * risk))
 
 

@@ -1,12 +1,12 @@
 """An analysis in words: the move to make, and why."""
 
+from mstools.analysis.advice import RatedMove, Reason
+from mstools.analysis.api import Analysis
+from mstools.analysis.proofs.clashes import wrong_flags_text
+from mstools.analysis.proofs.search import Proof
 from mstools.model.position import Position
 from mstools.rules import Cell
-from mstools.solver.advice import Move, Reason
-from mstools.solver.analysis import Analysis
-from mstools.solver.clashes import wrong_flags_text
-from mstools.solver.proofs import Proof
-from mstools.solver.wording import counted, listed, sentence
+from mstools.words import counted, listed, sentence
 
 _MOVES_SHOWN = 5
 _STEPS_SHOWN = 6  # of a proof that was not asked for
@@ -35,7 +35,7 @@ _FIRST_CLICKS = {
 
 
 def percent(chance: float) -> str:
-    """To a tenth, and never 0% or 100% for what is not certain."""
+    """A chance to a tenth of a percent, and never 0% or 100% for what is not certain."""
     if chance in (0, 1):
         return f"{chance:.0%}"
     return "<0.1%" if chance < 0.001 else ">99.9%" if chance > 0.999 else f"{chance:.1%}"
@@ -117,14 +117,14 @@ def _about_move(analysis: Analysis, asked: Cell | None = None) -> list[str]:
     ]
 
 
-def _safer_move(analysis: Analysis) -> Move | None:
+def _safer_move(analysis: Analysis) -> RatedMove | None:
     """The best of the safest moves, unless that is the best move."""
     least = min(move.risk for move in analysis.moves)
     safest = next(move for move in analysis.moves if move.risk < least + _SAME_RISK)
     return None if safest is analysis.moves[0] else safest
 
 
-def _about_safer(move: Move) -> str:
+def _about_safer(move: RatedMove) -> str:
     text = f"{move.cell} is safer, at {percent(move.risk)}"
     if move.dead:
         text += ", but dead: it can show only one number, so it would teach nothing"
@@ -135,7 +135,7 @@ def _about_safer(move: Move) -> str:
     return f"{text}."
 
 
-def _move_table(moves: list[Move]) -> list[str]:
+def _move_table(moves: list[RatedMove]) -> list[str]:
     columns = {
         "move": [str(move.cell) for move in moves],
         "mine": [percent(move.risk) for move in moves],

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 import numpy.typing as npt
 
+from mstools.analysis.api import Analysis
 from mstools.errors import InputError, needs_extra
-from mstools.files import StrPath, atomic_write
-from mstools.solver.analysis import Analysis
-from mstools.solver.wording import listed
+from mstools.storage.files import StrPath, atomic_write
 from mstools.views.colours import risk_colours
 from mstools.views.commentary import heading
 from mstools.views.marks import Mark, legend_of, marks_of
+from mstools.words import listed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -87,7 +87,7 @@ def _label_cells(axes: "Axes", marks: list[list[Mark]], points: float) -> None:
 
 
 def _add_scale(figure: "Figure", legend: list[str]) -> None:
-    """Below the board, at a size that does not depend on it."""
+    """Draw the colour scale below the board, at a size that does not depend on it."""
     width, height = figure.get_size_inches()
     scale = figure.add_axes((0, -0.3 / height, 2.8 / width, 0.14 / height))
     shades = [risk_colours(percent / 100).paper for percent in range(1, 100)]

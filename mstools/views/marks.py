@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from mstools.analysis.api import Analysis
 from mstools.model.position import Position
-from mstools.solver.analysis import Analysis
 from mstools.views.colours import BEST_MOVE, NUMBERS, WRONG_FLAG, Colours, risk_colours
 from mstools.views.percent import whole_percent
 

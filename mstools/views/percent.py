@@ -2,5 +2,5 @@
 
 
 def whole_percent(risk: float) -> int:
-    """0 and 100 only where that is certain."""
+    """A chance in whole percent: 0 or 100 only where that is certain."""
     return int(100 * risk) if risk in (0, 1) else min(max(round(100 * risk), 1), 99)

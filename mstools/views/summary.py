@@ -8,7 +8,7 @@ from mstools.rules import Rules
 
 
 def summary_text(table: pd.DataFrame) -> str:
-    """For one strategy's row, or for the two of a comparison."""
+    """The report of one strategy's row, or of the two of a comparison."""
     rows: list[Any] = list(table.itertuples())
     first = rows[0]
     lines = [("Boards" if first.boards else "Rules", _source(first)), ("Seed", first.seed)]
@@ -29,7 +29,7 @@ def sweep_text(table: pd.DataFrame) -> str:
 
 
 def forecast_text(table: pd.DataFrame, jobs: int) -> str:
-    """For a table whose `games` and `seconds` are those expected on one core."""
+    """The plan of a sweep, from the `games` and `seconds` that are expected on one core."""
     rows: list[Any] = list(table.itertuples())
     listing = _listing(rows, "time on one core", [_duration(row.seconds) for row in rows])
     seconds = table.seconds.sum()

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from scipy.stats import chisquare
 
 from mstools import InputError, Rules, generate
+from mstools.compiled.records import scratch
 from mstools.engine.kernels import deal_boards
 from mstools.engine.minefield import Minefield
 from mstools.engine.placement import Deal
-from mstools.records import scratch
 from mstools.rules import FIRST_CLICKS
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from mstools import Board, InputError, Position, read_boards, read_position, write_boards
-from mstools.formats import boxed
+from mstools.formats.codecs import boxed
 from mstools.formats.names import OUTPUT_FORMATS
 from mstools.formats.writing import write_position
 

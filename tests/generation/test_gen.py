@@ -130,7 +130,7 @@ def test_boards_that_need_no_solver_do_not_load_it():
     script = (
         "import sys; from mstools.cli.main import cli\n"
         "for extra in ([], ['--min-3bv', '150']): cli(['gen', *extra], standalone_mode=False)\n"
-        "sys.exit('mstools.solver.logic' in sys.modules)"
+        "sys.exit('mstools.solver.logic.prove' in sys.modules)"
     )
     env = os.environ | {"PYTHONPATH": str(ROOT)}
     subprocess.run([sys.executable, "-c", script], env=env, check=True, capture_output=True)

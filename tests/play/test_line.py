@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from mstools import Board, Game, Rules, generate
-from mstools.formats.boxed import draw, position_symbols
+from mstools.formats.codecs.boxed import draw, position_symbols
 from mstools.play.match import Match
 from mstools.play.setup import Setup
 
@@ -187,4 +187,4 @@ def test_plain_play_falls_back_to_ascii_and_never_loads_the_solver(typed, enviro
         == (result.stdout.decode("ascii").splitlines()[-11:-1])
     )
     assert b"mstools.engine.view" in result.stderr
-    assert b"mstools.solver.logic" not in result.stderr
+    assert b"mstools.solver.logic.prove" not in result.stderr

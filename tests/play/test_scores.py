@@ -52,7 +52,7 @@ def test_assisted_games_set_no_records(seat, aid):
         play(aid)
     for cell in zip(*(~mined).nonzero(), strict=True):
         play("move", "click", cell)
-    assert play.table.match.status == "won"
+    assert play.session.match.status == "won"
     assert bool(read_scores()) == (aid is None)
 
 

@@ -18,7 +18,7 @@ def in_event_loop(test):
 async def press(pilot, *keys):
     for key in keys:
         await pilot.press(key)
-        await pilot.app.game.table.settled()
+        await pilot.app.game.session.settled()
     await pilot.pause()
 
 
@@ -85,13 +85,13 @@ async def test_expert_fits_80_by_24_and_grows_with_the_window():
         board = app.game.board
         assert (board.max_scroll_x, board.max_scroll_y) == (0, 0)
         await click(pilot, (15, 29), button=3)
-        assert app.game.table.faces[15, 29] == Face.FLAG
+        assert app.game.session.faces[15, 29] == Face.FLAG
         await pilot.resize_terminal(130, 40)
         await press(pilot)
         assert board.scale == (4, 2)
         await pilot.resize_terminal(10, 4)
         await press(pilot, "H", "space")
-        assert app.game.table.match.game.opened
+        assert app.game.session.match.game.opened
 
 
 @in_event_loop
@@ -101,7 +101,7 @@ async def test_a_large_board_scrolls_with_the_cursor():
         await press(pilot, *"JJJJLLLLL", "f")
         assert "⚑" in "".join(drawn(app))
         await click(pilot, (18, 22), button=3)
-        assert app.game.table.match.position.flags == [(18, 22), (20, 25)]
+        assert app.game.session.match.position.flags == [(18, 22), (20, 25)]
 
 
 @in_event_loop
@@ -109,11 +109,11 @@ async def test_the_level_picker_takes_presets_and_refuses_impossible_sizes():
     app = MinesweeperApp(Match(Setup(Rules.preset("beginner"))))
     async with app.run_test() as pilot:
         await press(pilot, "m", "j", "g", "enter")
-        assert app.game.table.match.setup.level == "casual, no guess"
+        assert app.game.session.match.setup.level == "casual, no guess"
         await press(pilot, "m", "g", "tab", "tab", "1", "enter")
         assert "do not fit" in str(app.screen.query_one("#problem").content)
         await press(pilot, "2", "enter")
-        assert app.game.table.match.setup.level == "12x10/15"
+        assert app.game.session.match.setup.level == "12x10/15"
         assert app.screen is app.game
 
 
@@ -124,7 +124,7 @@ async def test_save_resume_and_the_pages(match_on):
         await press(pilot, "S")
         assert "no saved game" in said(app)
         await press(pilot, "J", "space", "s", "n", "S")
-        assert app.game.table.match.game.opened == 10
+        assert app.game.session.match.game.opened == 10
         for key, words in ("b", "No scores yet"), ("i", "middle click"):
             await press(pilot, key)
             assert words in str(app.screen.query_one("Static").content)

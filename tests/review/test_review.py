@@ -9,7 +9,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from mstools import Board, Game, Position, read_boards, read_position
-from mstools.formats.symbols import neighbour_counts
+from mstools.model.cells import neighbour_counts
 from mstools.review.judging import judge, review_replay
 from mstools.review.replay import Click, Replay, read_replay
 from tests import oracle

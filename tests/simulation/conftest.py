@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
+PATIENCE_SECONDS = 300  # the process may have to compile
 
 
 @pytest.fixture
@@ -33,7 +34,9 @@ def spawn(tmp_path, state_folder):
 @pytest.fixture
 def wait_until():
     def wait(condition, process):
+        deadline = time.monotonic() + PATIENCE_SECONDS
         while not condition():
+            assert time.monotonic() < deadline, "the process never got that far"
             assert process.poll() is None, "the process ended too soon"
             time.sleep(0.05)
 

@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 
 from mstools import Board, Game, Rules, analyze, generate
+from mstools.compiled.records import layout, scratch
 from mstools.engine.minefield import Minefield
 from mstools.engine.placement import Deal
 from mstools.engine.view import View
-from mstools.records import layout, scratch
 from mstools.rules import FIRST_CLICKS
 from mstools.simulation.games import Result, play_games
-from mstools.simulation.openings import Openings, openings_for
 from mstools.solver.guessing import Solver
+from mstools.solver.memo import Memo, memo_for
 from mstools.solver.strategies import STRATEGIES, Strategy
 from tests import oracle
 
@@ -29,7 +29,7 @@ def play(rules, strategy, n=None, boards=None, game=None):
     boards = np.empty((0, 0, 0), bool) if boards is None else boards
     records = scratch(Minefield), scratch(View), scratch(Solver)
     settings = Strategy.parse(strategy).settings
-    play_games(*records, openings_for(settings), settings, Deal.of(rules), boards, 1, results)
+    play_games(*records, memo_for(settings), settings, Deal.of(rules), boards, 1, results)
     return results
 
 
@@ -93,8 +93,8 @@ def test_odd_boards_end_and_never_on_a_cell_called_safe(strategy, first_click):
 
 
 @pytest.mark.parametrize("strategy", ["lookahead", "deep"])
-def test_remembered_openings_change_no_result(strategy):
-    rules, keys = Rules.preset("intermediate"), np.asarray(scratch(Openings).keys)
+def test_remembered_guesses_change_no_result(strategy):
+    rules, keys = Rules.preset("intermediate"), np.asarray(scratch(Memo).keys)
     afresh = []
     for game in range(200):
         keys[:] = 0

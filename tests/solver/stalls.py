@@ -1,9 +1,14 @@
-"""Positions that need a guess."""
+"""Positions that need a guess, and the trees that grow from them."""
 
+import numpy as np
 from hypothesis import assume
 
 from mstools import Game, Position, analyze, generate
+from mstools.compiled.records import scratch
+from mstools.solver.guessing import Solver
 from tests import oracle
+
+EVERY_RIVAL = "deep,endgame_layouts=0,narrow_layouts=0,isolated=off,gap=1"
 
 
 def stalled(position):
@@ -39,3 +44,10 @@ def stalls(rules, games, most_hidden):
             free = [cell for cell in played.position.hidden if not board.mined[cell]]
             for cell in analysis.safe or free[:1]:
                 played.click(*cell)
+
+
+def grown(position, strategy=EVERY_RIVAL):
+    """The tree behind a position's best move, and its nodes."""
+    reason, tree = analyze(position, strategy).reason, scratch(Solver).tree
+    has_grown = reason in ("follow-up", "fifty-fifty") and tree.rivals.count > 1
+    return tree, np.asarray(tree.nodes)[: tree.node_count if has_grown else 0]

@@ -10,15 +10,15 @@ import pytest
 
 import mstools
 from mstools import Game, ImpossiblePositionError, MstoolsError, Position, Rules
+from mstools.compiled.records import allocate
 from mstools.engine.kernels import CLICK, deal_boards, make_move
 from mstools.engine.minefield import Minefield
 from mstools.engine.placement import Deal
 from mstools.engine.view import View
-from mstools.formats.symbols import neighbour_counts
-from mstools.records import allocate
+from mstools.model.cells import neighbour_counts
 from mstools.rules import FIRST_CLICKS, MAX_CELLS
 from mstools.simulation.chunks import Chunk, play_chunk
-from mstools.simulation.own_strategy import parse_strategy
+from mstools.simulation.custom.loading import parse_strategy
 from mstools.solver.strategies import STRATEGIES
 
 SIDE = round(MAX_CELLS**0.5)

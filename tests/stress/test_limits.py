@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 from mstools import Board, InputError, Rules, generate
+from mstools.compiled.records import layout
 from mstools.engine.minefield import Minefield
 from mstools.engine.view import View
 from mstools.formats.lines import MAX_LINE
 from mstools.parallel import BYTES_PER_JOB
-from mstools.records import layout
 from mstools.simulation.config import read_config
 from mstools.solver.guessing import Solver
 

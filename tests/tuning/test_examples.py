@@ -3,14 +3,15 @@ import pytest
 from click.testing import CliRunner
 
 from mstools import Position, Rules, analyze
-from mstools.solver.network import LAYERS, LOOKAHEAD_WEIGHTS, TREE_WEIGHTS
+from mstools.solver.deep.tree import TREE_WEIGHTS
+from mstools.solver.lookahead.network import LAYERS, LOOKAHEAD_WEIGHTS
 from tuning import examples
 from tuning.__main__ import main
 
 EXACT = "lookahead,endgame_layouts=5000,endgame_nodes=100000000"
 
 
-def test_rollouts_agree_with_the_exact_search():
+def test_playouts_agree_with_the_exact_search():
     """On positions just too large for the search that labels examples."""
     rules = Rules(4, 6, 5)
     file, errors = examples.play_examples(rules, 1, 400, LOOKAHEAD_WEIGHTS), []

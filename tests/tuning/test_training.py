@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from mstools.solver.features import FEATURES
+from mstools.solver.lookahead.features import FEATURES
 from tuning.lessons import FEATURE_UNIT, Lesson
 from tuning.training import LEVEL_WEIGHT, Model, Recipe
 

@@ -10,9 +10,9 @@ import pytest
 from rich.console import Console
 
 from mstools import Position, Rules, analyze, generate
-from mstools.solver.advice import Advice, Move
+from mstools.analysis.advice import Advice, RatedMove
 from mstools.views.analysis import print_analysis
-from mstools.views.colours import BEST_MOVE, MINE, NUMBERS, SAFE, WRONG_FLAG, risk_colours
+from mstools.views.colours import BEST_MOVE, MINE_CELL, NUMBERS, SAFE_CELL, WRONG_FLAG, risk_colours
 from mstools.views.commentary import percent
 from tests import oracle
 
@@ -124,16 +124,16 @@ def test_a_won_position_has_no_move(words, answer):
 @pytest.mark.parametrize(
     ("reason", "safest", "expected"),
     [
-        ("follow-up", Move((0, 0), 1 / 3, dead=True), "but dead"),
-        ("follow-up", Move((0, 0), 1 / 3, score=0.25), "but scores 0.250"),
-        ("endgame", Move((0, 0), 1 / 3, win_probability=0.125), "but wins 12.5%"),
-        ("fifty-fifty", Move((0, 0), 1 / 3), "50/50 that cannot be avoided"),
-        ("isolated", Move((0, 0), 1 / 3), "Nothing elsewhere"),
+        ("follow-up", RatedMove((0, 0), 1 / 3, dead=True), "but dead"),
+        ("follow-up", RatedMove((0, 0), 1 / 3, score=0.25), "but scores 0.250"),
+        ("endgame", RatedMove((0, 0), 1 / 3, win_probability=0.125), "but wins 12.5%"),
+        ("fifty-fifty", RatedMove((0, 0), 1 / 3), "50/50 that cannot be avoided"),
+        ("isolated", RatedMove((0, 0), 1 / 3), "Nothing elsewhere"),
     ],
 )
 def test_a_best_move_that_is_not_the_safest_is_explained(monkeypatch, reason, safest, expected):
-    advice = Advice([Move((0, 2), 2 / 3), safest], reason, None)
-    monkeypatch.setattr("mstools.solver.analysis.advise", lambda *_: advice)
+    advice = Advice([RatedMove((0, 2), 2 / 3), safest], reason, None)
+    monkeypatch.setattr("mstools.analysis.api.advise", lambda *_: advice)
     text = " ".join(str(analyze(Position.from_text(ROW.format(2)))).split())
     assert "(0, 0) is safer, at 33.3%" in text
     assert expected in text
@@ -185,7 +185,7 @@ def luminance(colour):
 
 def test_colours_are_legible_and_darken_with_risk():
     scale = [risk_colours(percent / 100) for percent in range(1, 100)]
-    for colours in [*NUMBERS[1:], SAFE, MINE, WRONG_FLAG, BEST_MOVE, *scale]:
+    for colours in [*NUMBERS[1:], SAFE_CELL, MINE_CELL, WRONG_FLAG, BEST_MOVE, *scale]:
         dark, light = sorted(map(luminance, colours))
         assert (light + 0.05) / (dark + 0.05) >= 4
     brightness = [luminance(colours.paper) for colours in scale]

@@ -46,9 +46,9 @@ def analyze(
       mstools analyze position.txt --why 3,4
       mstools analyze game.mine --json --plot risks.png
     """
+    from mstools.analysis import api
+    from mstools.analysis.proofs.clashes import ClashError
     from mstools.formats.reading import read_position
-    from mstools.solver import analysis
-    from mstools.solver.clashes import ClashError
     from mstools.views.analysis import print_analysis
     from mstools.views.heat_map import save_heat_map
 
@@ -58,7 +58,7 @@ def analyze(
     if why is not None:
         checked_cell(why, position.rows, position.cols, "--why")
     try:
-        found = analysis.analyze(
+        found = api.analyze(
             position, strategy, first_click=first_click or "safe", trust_flags=trust_flags
         )
     except ClashError as clash:

@@ -28,7 +28,7 @@ def check(file: str, start: Cell | None, steps: bool, as_json: bool, reading: Re
       mstools check puzzle.mbf --start 3,3 --steps
     """
     from mstools.formats.reading import read_boards
-    from mstools.generation.report import report
+    from mstools.views.check import report
 
     for text in report(read_boards(file, **reading), start, steps, as_json):
         click.echo(text)

@@ -64,7 +64,7 @@ def play(
         return
     match = _first_match(path, chosen, seed, game, no_guess, resume, reading)
     if web:
-        from mstools.play.web.server import serve
+        from mstools.web.server import serve
 
         serve(match, port, open_browser=not no_browser)
     elif plain or not (sys.stdin.isatty() and sys.stdout.isatty()) or os.getenv("TERM") == "dumb":

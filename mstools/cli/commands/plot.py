@@ -35,10 +35,10 @@ def plot(path: str, out: str | None, kind: str | None, published: str | None) ->
       mstools plot results/density.csv --out density.pdf
       mstools plot results/presets.csv --published configs/published.csv
     """
-    from mstools.simulation.reading import read_published, read_summary
+    from mstools.simulation.output.reading import read_published, read_summary
 
     with needs_extra("matplotlib", "plot"):
-        from mstools.views.plot import save_plot
+        from mstools.views.plots.drawing import save_plot
 
     table = read_summary(path)
     if out is None:

@@ -41,6 +41,7 @@ def review(
       mstools review game.evf --board --out practice.mbf
     """
     from mstools.review.batch import Reviews
+    from mstools.views.review import reports
 
     if as_json + board + (guess is not None) > 1:
         raise click.UsageError("choose one of --json, --guess and --board")
@@ -52,7 +53,7 @@ def review(
     elif guess is not None:
         reviews.export_position(guess, out, format, force)
     else:
-        for report in reviews.reports(as_json):
+        for report in reports(reviews, as_json):
             click.echo(report)
     if reviews.failures:
         sys.exit(BAD_INPUT)

@@ -47,7 +47,7 @@ def sweep(
     from mstools.parallel import jobs_or_all_cores
     from mstools.simulation.config import read_config
     from mstools.simulation.forecast import forecast
-    from mstools.simulation.recording import Recording
+    from mstools.simulation.output.recording import Recording
     from mstools.views.summary import forecast_text, sweep_text
 
     experiment, jobs = read_config(config), jobs_or_all_cores(jobs)

@@ -23,7 +23,7 @@ from mstools.play.scores import score_table
 from mstools.play.screen.board import BoardView
 from mstools.play.screen.dialogs import LevelPicker, Page
 from mstools.play.screen.tiles import BACKDROP, PAPER
-from mstools.play.table import Table
+from mstools.play.session import Session
 
 KEYS = """\
 arrows, h j k l   move; with shift, by five
@@ -68,19 +68,19 @@ class GameScreen(Screen[None]):
         Binding("space,enter", "open", "Open"),
         Binding("f", "move('flag')", "Flag"),
         Binding("c", "move('chord')", show=False),
-        Binding("question_mark", "table('hint')", "Hint"),
-        Binding("o", "table('toggle_odds')", "Odds"),
-        Binding("u", "table('undo')", "Undo"),
-        Binding("n,f2", "table('new')", "New"),
+        Binding("question_mark", "session('hint')", "Hint"),
+        Binding("o", "session('toggle_odds')", "Odds"),
+        Binding("u", "session('undo')", "Undo"),
+        Binding("n,f2", "session('new')", "New"),
         Binding("m", "levels", "Level"),
         Binding("i,f1", "keys", "Keys"),
         Binding("q", "app.quit", "Quit"),
-        Binding("a", "table('step')", show=False),
-        Binding("A", "table('solve')", show=False),
-        Binding("r", "table('retry')", show=False),
-        Binding("p", "table('pause')", show=False),
-        Binding("s", "table('save')", show=False),
-        Binding("S", "table('resume')", show=False),
+        Binding("a", "session('step')", show=False),
+        Binding("A", "session('solve')", show=False),
+        Binding("r", "session('retry')", show=False),
+        Binding("p", "session('pause')", show=False),
+        Binding("s", "session('save')", show=False),
+        Binding("S", "session('resume')", show=False),
         Binding("b", "scores", show=False),
         *(
             Binding(keys, f"cursor({down * far}, {right * far})", show=False)
@@ -91,8 +91,8 @@ class GameScreen(Screen[None]):
 
     def __init__(self, match: Match) -> None:
         super().__init__()
-        self.table = Table(match, self._show)
-        self.board = BoardView(self.table)
+        self.session = Session(match, self._show)
+        self.board = BoardView(self.session)
         self.status = Static(id="status")
         self.message = Static(id="message")
         self._words = VerticalScroll(self.message, id="words", can_focus=False)
@@ -107,7 +107,7 @@ class GameScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self.set_interval(0.2, self._show_status)
-        self.call_after_refresh(self.table.start)  # loading the engine would delay the board
+        self.call_after_refresh(self.session.start)  # loading the engine would delay the board
 
     def on_resize(self) -> None:
         width, height = self.app.size
@@ -120,19 +120,19 @@ class GameScreen(Screen[None]):
         self.board.move_cursor(down, right)
 
     def action_open(self) -> None:
-        self.table.open(self.board.cursor)
+        self.session.open(self.board.cursor)
 
     def action_move(self, kind: Kind) -> None:
-        self.table.move(kind, self.board.cursor)
+        self.session.move(kind, self.board.cursor)
 
-    def action_table(self, command: str) -> None:
+    def action_session(self, command: str) -> None:
         try:
-            getattr(self.table, command)()
+            getattr(self.session, command)()
         except MstoolsError as error:
-            self.table.apologize(error)
+            self.session.apologize(error)
 
     def action_levels(self) -> None:
-        self.app.push_screen(LevelPicker(self.table))
+        self.app.push_screen(LevelPicker(self.session))
 
     def action_keys(self) -> None:
         self.app.push_screen(Page("Keys", KEYS))
@@ -141,31 +141,31 @@ class GameScreen(Screen[None]):
         try:
             self.app.push_screen(Page("Best times", score_table()))
         except MstoolsError as error:
-            self.table.apologize(error)
+            self.session.apologize(error)
 
     def _show(self) -> None:
         if not self.is_attached:
             return
-        table = self.table
+        session = self.session
         self.board.show()
-        if table.match is not self._shown_match:
-            self._shown_match = table.match
-            self.board.cursor = table.match.first_click or self.board.cursor
+        if session.match is not self._shown_match:
+            self._shown_match = session.match
+            self.board.cursor = session.match.first_click or self.board.cursor
             self.on_resize()
             self.board.move_cursor(0, 0)
-        if table.note is not self._shown_note and table.note.focus is not None:
-            self.board.cursor = table.note.focus
+        if session.note is not self._shown_note and session.note.focus is not None:
+            self.board.cursor = session.note.focus
             self.board.move_cursor(0, 0)
-        self._shown_note = table.note
+        self._shown_note = session.note
         self._show_status()
-        colour = "$success" if table.match.status == "won" else "$error"
-        outcome, remark = (_CELL_GAP.sub(r"\1", text) for text in (table.outcome, table.remark))
+        colour = "$success" if session.match.status == "won" else "$error"
+        outcome, remark = (_CELL_GAP.sub(r"\1", text) for text in (session.outcome, session.remark))
         words = Content.assemble((outcome, f"bold {colour}"), " ", remark)
         if words != self.message.content:
             self.message.update(words)
 
     def _show_status(self) -> None:
-        match = self.table.match
+        match = self.session.match
         minutes, seconds = divmod(int(match.clock.seconds), 60)
         status = Content.assemble(
             ("⚑ ", "$error"),
@@ -194,11 +194,11 @@ class MinesweeperApp(App[None]):
 
 
 def play_full_screen(match: Match) -> None:
-    # The table says what the player is waiting for; a printed notice would spoil the screen.
+    # The session says what the player is waiting for; a printed notice would spoil the screen.
     logging.getLogger("mstools").handlers = [TextualHandler(stderr=False)]
     app = MinesweeperApp(match)
     app.run()
-    if recipe := app.game.table.match.recipe:
+    if recipe := app.game.session.match.recipe:
         print(f"To play that board again: {recipe}", file=sys.stderr)
     exit_if_busy(app.return_code or 0)
     if app.return_code:

@@ -9,7 +9,7 @@ from textual.strip import Strip
 
 from mstools.play.match import Face
 from mstools.play.screen.tiles import SCALES, Tile, draw_tile
-from mstools.play.table import Table
+from mstools.play.session import Session
 from mstools.rules import Cell
 
 _LEFT, _MIDDLE, _RIGHT = 1, 2, 3
@@ -21,12 +21,12 @@ class BoardView(ScrollView, can_focus=False):
 
     ALLOW_SELECT = False
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self.table = table
+        self.session = session
         self.cursor: Cell = (0, 0)
         self.scale = SCALES[-1]
-        self._faces = table.faces
+        self._faces = session.faces
         self._pressed: Cell | None = None
 
     @property
@@ -35,8 +35,8 @@ class BoardView(ScrollView, can_focus=False):
         return len(str(len(self._faces) - 1)) + 1
 
     def show(self) -> None:
-        """Take in what has changed on the table."""
-        self._faces = self.table.faces
+        """Take in what has changed on the session."""
+        self._faces = self.session.faces
         self.refresh()
 
     def fit(self, room: Size) -> int:
@@ -87,13 +87,13 @@ class BoardView(ScrollView, can_focus=False):
     def _row(self, row: int, line: int, cols: range) -> list[Segment]:
         is_named = line == 0 and any(row == named for named, _ in self._named_cells())
         segments = [Segment(f"{row if is_named else '':>{self._margin - 1}} ", _LABEL_STYLES[0])]
-        table, status = self.table, self.table.match.status
+        session, status = self.session, self.session.match.status
         for col, face in zip(cols, self._faces[row, cols].tolist(), strict=True):
             is_found = status == "won" and face == Face.FLAG
             tile = Tile(
                 face=face,
-                odds=table.odds.percents.get((row, col)) if face == Face.HIDDEN else None,
-                mark="safe" if is_found else table.note.marks.get((row, col)),
+                odds=session.odds.percents.get((row, col)) if face == Face.HIDDEN else None,
+                mark="safe" if is_found else session.note.marks.get((row, col)),
                 under_cursor=(row, col) == self.cursor and status == "playing",
                 shade=(row + col) % 2,
             )
@@ -101,7 +101,7 @@ class BoardView(ScrollView, can_focus=False):
         return segments
 
     def _named_cells(self) -> list[Cell]:
-        return [self.cursor, *self.table.note.marks]
+        return [self.cursor, *self.session.note.marks]
 
     def _point(self, event: events.MouseEvent) -> Cell | None:
         """Move the cursor to the cell under the mouse, if there is one."""
@@ -123,7 +123,7 @@ class BoardView(ScrollView, can_focus=False):
         self._pressed = cell = self._point(event)
         if cell is not None and (event.button == _RIGHT or event.ctrl):
             self._pressed = None
-            self.table.move("flag", cell)
+            self.session.move("flag", cell)
 
     def on_mouse_up(self, event: events.MouseUp) -> None:
         """A cell opens on release, so a press can be taken back by dragging away."""
@@ -131,6 +131,6 @@ class BoardView(ScrollView, can_focus=False):
         if cell is None or cell != pressed:
             return
         if event.button == _MIDDLE:
-            self.table.move("chord", cell)
+            self.session.move("chord", cell)
         elif event.button == _LEFT:
-            self.table.open(cell)
+            self.session.open(cell)

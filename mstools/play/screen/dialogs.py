@@ -10,8 +10,8 @@ from textual.widgets import Checkbox, Input, Label, OptionList, Static
 from textual.widgets.option_list import Option
 
 from mstools.errors import InputError
+from mstools.play.session import Session
 from mstools.play.setup import LEVELS
-from mstools.play.table import Table
 
 _SIZES = ("rows", "cols", "mines")
 
@@ -40,12 +40,12 @@ class LevelPicker(ModalScreen[None]):
         ("k", "app.simulate_key('up')"),
     ]
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._table = table
+        self._session = session
 
     def compose(self) -> ComposeResult:
-        setup = self._table.match.setup
+        setup = self._session.match.setup
         levels = OptionList(
             *(
                 Option(f"{name.capitalize():<14}{f'{rows} x {cols}':>8}{mines:>6} mines", name)
@@ -77,7 +77,7 @@ class LevelPicker(ModalScreen[None]):
 
     def _start(self, rows: int, cols: int, mines: int) -> None:
         try:
-            self._table.choose(rows, cols, mines, self.query_one(Checkbox).value)
+            self._session.choose(rows, cols, mines, self.query_one(Checkbox).value)
         except InputError as error:
             self.query_one("#problem", Static).update(str(error))
         else:

@@ -6,22 +6,22 @@ from typing import NamedTuple
 from rich.segment import Segment
 from rich.style import Style
 
-from mstools.play.coach import Mark
+from mstools.play.coach import Highlight
 from mstools.play.match import Face
-from mstools.views.colours import MINE, NUMBERS, SAFE, WRONG_FLAG, risk_colours
+from mstools.views.colours import MINE_CELL, NUMBERS, SAFE_CELL, WRONG_FLAG, risk_colours
 
 # Each pair of shades stays a pair when a terminal rounds it to 256 colours.
 BACKDROP, PAPER = "#1c1c1c", NUMBERS[0].paper
 _OPENED, _COVERED = (PAPER, "#e4e4e4"), ("#82aed9", "#72a3d3")
 _CURSOR = "#ffd700"
 _INK, _RED = "#121212", "#d70000"
-_MARKS = {"safe": SAFE.paper, "guess": "#ffaf5f", "clue": "#d7afff", "mine": "#ff8787"}
+_MARKS = {"safe": SAFE_CELL.paper, "guess": "#ffaf5f", "clue": "#d7afff", "mine": "#ff8787"}
 
 # A symbol, its colour, and the tile's colour unless that is the usual one.
 _FACES: dict[int, tuple[str, str, str | None]] = {
     Face.HIDDEN: (" ", _INK, None),
     Face.FLAG: ("⚑", "#ffffff", "#d75f5f"),
-    Face.MINE: ("☠", *MINE),
+    Face.MINE: ("☠", *MINE_CELL),
     Face.FLAGGED_MINE: ("☠", _INK, None),
     Face.EXPLODED: ("☠", "#ffff00", "#ff0000"),
     Face.WRONG_FLAG: ("✗", *WRONG_FLAG),
@@ -42,7 +42,7 @@ SCALES = (Scale(4, 2), Scale(3, 1), Scale(2, 1))
 class Tile(NamedTuple):
     face: int
     odds: int | None
-    mark: Mark | None
+    mark: Highlight | None
     under_cursor: bool
     shade: int  # 0 or 1
 

@@ -1,0 +1,178 @@
+"""What a strategy would play in a position, and why."""
+
+from functools import partial
+from typing import Literal, NamedTuple, cast
+
+import numpy as np
+import numpy.typing as npt
+
+from mstools.analysis.risks import believed_cells
+from mstools.compiled.jit import helper, kernel
+from mstools.compiled.records import Record, layout, scratch
+from mstools.engine.grid import cell_at, index_of
+from mstools.engine.random import FOR_GUESSES, start_stream
+from mstools.engine.view import HIDDEN, View
+from mstools.errors import InputError
+from mstools.model.cells import cells_where
+from mstools.model.position import Position
+from mstools.rules import Cell, Rules
+from mstools.solver.deep.rivals import deepened
+from mstools.solver.endgame.search import GAVE_UP, Endgame, wins_after
+from mstools.solver.guessing import UNSOLVED, Solver, choose_guess, solve_endgame
+from mstools.solver.logic.prove import prove_all
+from mstools.solver.lookahead.candidates import candidate_at
+from mstools.solver.lookahead.outcomes import try_click
+from mstools.solver.lookahead.probe import can_probe
+from mstools.solver.lookahead.scoring import prepare_scoring, score_candidate
+from mstools.solver.safest import TOLERANCE
+from mstools.solver.stages import FIFTY_FIFTY, FOLLOW_UP, NEAR_ENDGAME, STAGES
+from mstools.solver.strategies import Settings, Strategy
+
+Reason = Literal[
+    "finished",  # every hidden cell is a mine: there is no move
+    "opening",  # nothing is open yet: the best start for the first-click rule
+    "safe",  # the cell is certainly safe
+    "random",
+    "safest",  # the least risk
+    "endgame",  # a search of the whole remaining game
+    "isolated",  # a search of a region that nothing else can tell about
+    "near-endgame",  # a search of the remaining game that tries only the safest later moves
+    "fifty-fifty",  # a 50/50 that cannot be avoided is best taken early
+    "follow-up",  # the best chance to survive this click and the next
+]
+
+_SHORTLIST = 64  # of the safest cells, rated beside the strategy's own candidates
+
+
+class RatedMove(NamedTuple):
+    cell: Cell
+    risk: float
+    score: float | None = None  # the strategy's value of it, if it was a candidate
+    win_probability: float | None = None  # with perfect play after it, if known
+    dead: bool = False  # it can show only one number, so opening it teaches nothing
+
+
+class Advice(NamedTuple):
+    moves: list[RatedMove]  # the strategy's move, then the other candidates from better to worse
+    reason: Reason
+    win_probability: float | None
+
+
+class _Rating(Record):
+    """What the solver found out about one cell: zero where it found nothing."""
+
+    score: float
+    win_chance: float
+    dead: bool
+
+
+def advise(
+    position: Position,
+    risks: npt.NDArray[np.float64],
+    strategy: Strategy,
+    first_click: str,
+    trust_flags: bool,
+) -> Advice:
+    """The moves of a possible position, whose `risks` were found with the same `trust_flags`."""
+    hidden = position.cells >= HIDDEN
+    playable = hidden & (risks < 1)
+    if not playable.any():
+        return Advice([], "finished", 1.0)
+    if hidden.all() and not (trust_flags and position.flags):
+        start = _best_start(position, first_click)
+        risk = float(risks[start]) if first_click == "any" else 0.0
+        return Advice([RatedMove(start, risk)], "opening", None)
+
+    safest_first = np.argsort(risks[playable].round(9), kind="stable")
+    shortlist = np.argwhere(playable)[safest_first[:_SHORTLIST]]
+    ratings = np.zeros(risks.shape, layout(_Rating))
+    records, cells = (scratch(Solver), scratch(View)), believed_cells(position, trust_flags)
+    chosen, stage, chance = _rate(
+        *records, cells, position.mines, strategy.settings, shortlist, ratings
+    )
+    win_probability = None if chance == UNSOLVED else chance
+    if safe := cells_where(playable & (risks == 0)):
+        safe.sort(key=lambda cell: cell != chosen)
+        return Advice(
+            [RatedMove(cell, 0.0, None, win_probability) for cell in safe], "safe", win_probability
+        )
+
+    def move(cell: Cell) -> RatedMove:
+        score, win_chance, dead = ratings[cell].tolist()
+        win_chance = win_probability if cell == chosen else win_chance
+        return RatedMove(cell, float(risks[cell]), score or None, win_chance or None, dead)
+
+    others = {(row, col) for row, col in shortlist.tolist()} | {*cells_where(ratings["score"] > 0)}
+    ranked = sorted(map(move, others - {chosen}), key=_from_better_to_worse)
+    return Advice([move(chosen), *ranked], cast(Reason, STAGES[stage]), win_probability)
+
+
+def _best_start(position: Position, first_click: str) -> Cell:
+    rules = partial(Rules, position.rows, position.cols, position.mines, first_click)
+    try:
+        return rules().start
+    except InputError:  # a zero in the corner leaves the most room for mines
+        return rules((0, 0)).start
+
+
+def _from_better_to_worse(move: RatedMove) -> tuple[object, ...]:
+    worth = move.win_probability or move.score or 0.0
+    return -round(worth, 9), move.dead, round(move.risk, 9), move.cell
+
+
+@kernel
+def _rate(
+    solver: Solver,
+    view: View,
+    cells: npt.NDArray[np.int8],
+    mines: int,
+    settings: Settings,
+    shortlist: npt.NDArray[np.int64],
+    ratings: npt.NDArray[np.void],
+) -> tuple[Cell, int, float]:
+    """Fill the ratings. Returns the guess, the stage that chose it, and the chance to win."""
+    logic, ahead, grid = solver.logic, solver.ahead, view.grid
+    prove_all(logic, view, cells, mines)
+    if logic.facts.safe.length:
+        return cell_at(grid, solve_endgame(solver, settings)), logic.stage, solver.win_chance
+    start_stream(solver.stream, 0, 0, FOR_GUESSES)
+    chosen = choose_guess(solver, settings)
+    if logic.stage in (FIFTY_FIFTY, FOLLOW_UP) and can_probe(logic):
+        _rate_candidates(solver, settings, chosen, ratings)
+    solver.endgame.budget = settings.endgame_nodes
+    if logic.stage == NEAR_ENDGAME:  # first, in case the nodes run out
+        ratings[cell_at(grid, chosen)].score = _share_won(solver.endgame, chosen)
+    for index in range(len(shortlist)):
+        row, col = shortlist[index, 0], shortlist[index, 1]
+        cell, rating = index_of(grid, row, col), ratings[row, col]
+        rating.dead = can_probe(logic) and not try_click(ahead.probe, logic, cell)
+        if solver.win_chance != UNSOLVED:
+            rating.win_chance = _share_won(solver.endgame, cell)
+        elif logic.stage == NEAR_ENDGAME and cell != chosen:
+            rating.score = _share_won(solver.endgame, cell)
+    return cell_at(grid, chosen), logic.stage, solver.win_chance
+
+
+@helper
+def _share_won(endgame: Endgame, cell: int) -> float:
+    wins = wins_after(endgame, cell)
+    return 0.0 if wins == GAVE_UP else wins / endgame.levels[1].layouts
+
+
+@helper
+def _rate_candidates(
+    solver: Solver, settings: Settings, chosen: int, ratings: npt.NDArray[np.void]
+) -> None:
+    """Score those that the strategy passed over too, for a person to compare.
+
+    The network was not trained on such guesses, so a score above the best is not believed.
+    """
+    candidates, grid = solver.ahead.candidates, solver.logic.facts.grid
+    best = deepened(solver.tree.rivals, candidate_at(candidates, chosen).score)
+    prepare_scoring(solver.ahead, solver.logic, settings)
+    for index in range(candidates.count):
+        candidate = candidates.entries[index]
+        score_candidate(solver.ahead, solver.logic, settings, candidate, 0.0)
+        score = deepened(solver.tree.rivals, candidate.score)
+        if score < best + TOLERANCE:
+            ratings[cell_at(grid, candidate.cell)].score = score

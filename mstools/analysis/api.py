@@ -1,0 +1,180 @@
+"""What follows from a position."""
+
+from collections.abc import Iterator
+from copy import copy
+from functools import cached_property
+from importlib.util import find_spec
+from itertools import tee
+
+import numpy as np
+import numpy.typing as npt
+
+from mstools.analysis.advice import Advice, RatedMove, Reason, advise
+from mstools.analysis.proofs.clashes import clash_in
+from mstools.analysis.proofs.search import Proof, proofs
+from mstools.analysis.risks import risks_of
+from mstools.errors import ImpossiblePositionError, InputError, unknown_name
+from mstools.model.cells import cells_where
+from mstools.model.position import Position
+from mstools.rules import FIRST_CLICKS, Cell, checked_cell
+from mstools.solver.strategies import DEFAULT_STRATEGY, Strategy
+
+_PLAIN_FIELDS = (
+    *("safe", "mines", "wrong_flags", "exact", "easiest_safe"),
+    *("best_move", "reason", "win_probability", "first_click", "trust_flags"),
+)
+
+
+class Analysis:
+    """Probabilities take all fitting layouts as equally likely, and ignore flags unless trusted.
+
+    Moves and proofs are worked out only when they are asked for.
+    """
+
+    def __init__(
+        self, position: Position, strategy: Strategy, first_click: str, trust_flags: bool
+    ) -> None:
+        self.position, self.first_click, self.trust_flags = position, first_click, trust_flags
+        self._strategy = strategy
+        try:
+            self._risks = risks_of(position, trust_flags)
+        except ImpossiblePositionError:
+            raise clash_in(position) from None
+        self._proved: dict[Cell, tuple[int, Proof]] = {}  # with each proof's place in the order
+
+    @cached_property
+    def probabilities(self) -> npt.NDArray[np.float64]:
+        """Each cell's chance of a mine: 0 for an opened cell."""
+        return self._risks.grid.copy()  # a caller who writes to it must not sway the move
+
+    @property
+    def exact(self) -> bool:
+        """False where the probabilities are estimates. `safe` and `mines` are always proved."""
+        return self._risks.exact
+
+    @cached_property
+    def safe(self) -> list[Cell]:
+        return cells_where((self.probabilities == 0) & (self.position.cells >= Position.HIDDEN))
+
+    @cached_property
+    def mines(self) -> list[Cell]:
+        return cells_where(self.probabilities == 1)
+
+    @cached_property
+    def wrong_flags(self) -> list[Cell]:
+        """The flags on cells that are certainly safe."""
+        return cells_where((self.probabilities == 0) & (self.position.cells == Position.FLAGGED))
+
+    @property
+    def best_move(self) -> Cell | None:
+        """The strategy's click, or None if only mines are left."""
+        return self.moves[0].cell if self.moves else None
+
+    @property
+    def moves(self) -> list[RatedMove]:
+        """The best move, then the other candidates from better to worse."""
+        return self._advice.moves
+
+    @property
+    def reason(self) -> Reason:
+        """What chose the best move."""
+        return self._advice.reason
+
+    @property
+    def win_probability(self) -> float | None:
+        """The chance to win by perfect play, where it is exactly known."""
+        return self._advice.win_probability
+
+    @cached_property
+    def easiest_safe(self) -> Cell | None:
+        """The safe cell that is proved first: the one to give as a hint."""
+        if not self.safe:
+            return None
+        return next(proof for proof in self.proofs() if not proof.is_mine).cells[0]
+
+    def proofs(self) -> Iterator[Proof]:
+        """A proof of every certain cell, easiest first, each building only on earlier ones."""
+        return copy(self._proofs)
+
+    def proof(self, cell: Cell) -> list[Proof]:
+        """The proofs that lead to a cell, its own last.
+
+        Empty if the cell is open, in doubt, or a trusted flag.
+        """
+        cell = checked_cell(cell, self.position.rows, self.position.cols)
+        shown = self.position.cells[cell]
+        is_given = shown < Position.HIDDEN or (self.trust_flags and shown == Position.FLAGGED)
+        if is_given or 0 < self.probabilities[cell] < 1:
+            return []
+        while cell not in self._proved:
+            place, proof = next(self._unindexed)
+            self._proved.update(dict.fromkeys(proof.cells, (place, proof)))
+        steps, wanted = {}, [cell]
+        while wanted:
+            if (premise := wanted.pop()) in self._proved:
+                place, proof = self._proved[premise]
+                if place not in steps:
+                    steps[place] = proof
+                    wanted += proof.builds_on
+        return [steps[place] for place in sorted(steps)]
+
+    @cached_property
+    def _proofs(self) -> Iterator[Proof]:
+        """An iterator that is never advanced: its copies share what any has worked out."""
+        return tee(proofs(self.position, trust_flags=self.trust_flags), 1)[0]
+
+    @cached_property
+    def _unindexed(self) -> Iterator[tuple[int, Proof]]:
+        return enumerate(self.proofs())
+
+    @cached_property
+    def _advice(self) -> Advice:
+        return advise(
+            self.position, self._risks.grid, self._strategy, self.first_click, self.trust_flags
+        )
+
+    def to_dict(self, why: Cell | None = None) -> dict[str, object]:
+        """The fields as plain data, ready for JSON; with `why`, that cell's proof as well."""
+        fields = {
+            "probabilities": self.probabilities.tolist(),
+            **{name: getattr(self, name) for name in _PLAIN_FIELDS},
+            "strategy": str(self._strategy),
+            "moves": [move._asdict() for move in self.moves],
+            "proofs": [proof.to_dict() for proof in self.proofs()],
+        }
+        if why is not None:
+            steps = [proof.to_dict() for proof in self.proof(why)]
+            fields["why"] = {"cell": why, "risk": float(self.probabilities[why]), "proofs": steps}
+        return fields
+
+    def __repr__(self) -> str:
+        from mstools.views.analysis import analysis_text
+
+        return analysis_text(self)
+
+    def _repr_png_(self) -> bytes | None:
+        """The heat map for a notebook, which shows the text instead if matplotlib is missing."""
+        from mstools.views.heat_map import heat_map
+
+        return heat_map(self) if find_spec("matplotlib") else None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Analysis, (self.position, self._strategy, self.first_click, self.trust_flags)
+
+
+def analyze(
+    position: Position,
+    strategy: str = DEFAULT_STRATEGY,
+    *,
+    first_click: str = "safe",
+    trust_flags: bool = False,
+) -> Analysis:
+    """Analyse a position. `first_click` matters only while nothing is open.
+
+    Raises `ImpossiblePositionError` with the cause if no layout of mines fits.
+    """
+    if not isinstance(position, Position):
+        raise InputError(f"analyze takes a Position, not {type(position).__name__}")
+    if first_click not in FIRST_CLICKS:
+        raise unknown_name("first-click rule", first_click, FIRST_CLICKS)
+    return Analysis(position, Strategy.parse(strategy), first_click, trust_flags)

@@ -1,0 +1,5 @@
+"""Reasons that a person can follow, in plain Python.
+
+`clues` has the numbers as constraints. `search` proves the `goals` one by one, `wording` puts
+each proof into a sentence, and `clashes` says why a position is impossible.
+"""

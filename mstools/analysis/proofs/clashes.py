@@ -1,0 +1,123 @@
+"""Why no layout fits a position."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import groupby, islice
+
+from mstools.analysis.proofs.clues import (
+    Clue,
+    OutOfStepsError,
+    Reckoner,
+    clues_by_cell,
+    clues_of,
+    components,
+    outward,
+    without_spares,
+)
+from mstools.analysis.proofs.wording import named
+from mstools.analysis.risks import risks_of
+from mstools.errors import ImpossiblePositionError
+from mstools.model.position import Position
+from mstools.rules import Cell
+from mstools.words import counted, listed
+
+_STEPS = 1_000_000  # for each of the two searches: about two seconds
+_REACHES = (1, 4, 16)  # a slip in typing shows within a few numbers of it
+
+
+class ClashError(ImpossiblePositionError):
+    """An impossible position with its cause. Lists that do not apply, or are unknown, are empty."""
+
+    def __init__(
+        self,
+        message: str,
+        numbers: Sequence[Cell] = (),
+        flags: Sequence[Cell] = (),
+        totals: Sequence[tuple[int, int]] = (),
+    ) -> None:
+        super().__init__(message)
+        self.numbers = list(numbers)  # that clash, none of them spare
+        self.flags = list(flags)  # the trusted flags to blame
+        self.totals = list(totals)  # the ranges of totals that would fit, both ends included
+
+    def to_dict(self) -> dict[str, object]:
+        clash = {"numbers": self.numbers, "flags": self.flags, "totals": self.totals}
+        return {"error": str(self), "clash": clash}
+
+
+def clash_in(position: Position) -> ClashError:
+    """The cause, for a position that is impossible, if only once its flags are trusted."""
+    try:
+        risks = risks_of(position).grid
+    except ImpossiblePositionError as error:
+        return _cause(position, []) or ClashError(str(error))
+    if wrong := [flag for flag in position.flags if risks[flag] == 0]:
+        return ClashError(f"{wrong_flags_text(wrong)}: no layout has a mine there", flags=wrong)
+    vague = ClashError("no layout has a mine under every flag", flags=position.flags)
+    return _cause(position, position.flags) or vague
+
+
+def wrong_flags_text(flags: list[Cell]) -> str:
+    where = listed(flags)
+    return f"the flag at {where} is wrong" if len(flags) == 1 else f"the flags at {where} are wrong"
+
+
+def _cause(position: Position, trusted: list[Cell]) -> ClashError | None:
+    known = dict.fromkeys(trusted, True)
+    clues = [clue.given(known) for clue in clues_of(position)]
+    with suppress(OutOfStepsError):
+        if clashing := _clashing(clues):
+            return _wrong_numbers(clashing, trusted)
+    with suppress(OutOfStepsError):
+        if totals := Reckoner(_STEPS).totals(clues, len(position.hidden) - len(trusted)):
+            return _wrong_total(position, totals << len(trusted), trusted)
+    return None
+
+
+def _clashing(clues: list[Clue]) -> list[Clue]:
+    reckoner, touching = Reckoner(_STEPS), clues_by_cell(clues)
+
+    def clash(some: Sequence[Clue]) -> bool:
+        return not reckoner.totals(some)
+
+    for reach in _REACHES:
+        near = (list(islice(outward([clue], touching), reach)) for clue in clues)
+        if found := next(filter(clash, near), None):
+            return without_spares(found, clash)
+    return without_spares(next(filter(clash, components(clues)), ()), clash)
+
+
+def _wrong_numbers(clues: list[Clue], trusted: list[Cell]) -> ClashError:
+    numbers = sorted(clue.cell for clue in clues)
+    flags = [
+        (row, col)
+        for row, col in trusted
+        if any(abs(row - r) <= 1 and abs(col - c) <= 1 for r, c in numbers)
+    ]
+    if len(clues) > 1:
+        cause = f"{named(clues)} cannot hold together"
+        cause += f" with mines at {listed(flags)}" if flags else ""
+    elif flags:
+        cause = f"{clues[0]} touches {len(flags)} flags: {listed(flags)}"
+    else:
+        cause = f"{clues[0]} touches only {counted(len(clues[0].cells), 'hidden cell')}"
+    return ClashError(f"no layout fits: {cause}", numbers, flags)
+
+
+def _wrong_total(position: Position, totals: int, trusted: list[Cell]) -> ClashError:
+    ranges, first = [], 0
+    for bit, run in groupby(reversed(f"{totals:b}")):
+        end = first + len(list(run))
+        if bit == "1":
+            ranges.append((first, end - 1))
+        first = end
+    fitting = listed((f"{a:,}" if a == b else f"{a:,} to {b:,}" for a, b in ranges), "or")
+    message = (
+        f"no layout fits a total of {counted(position.mines, 'mine')}: "
+        f"the numbers {'and flags ' if trusted else ''}allow {fitting}. "
+        "The total counts every mine on the board, not the number left"
+    )
+    flags = len(position.flags)
+    if totals >> position.mines + flags & 1:
+        message += f": with {counted(flags, 'flag')}, that would be {position.mines + flags:,}"
+    return ClashError(message, flags=trusted, totals=ranges)

@@ -1,0 +1,259 @@
+"""Why the certain cells are certain, in steps that a person can follow."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from heapq import heappop, heappush
+from itertools import islice
+from typing import Literal
+
+from mstools.analysis.proofs import wording
+from mstools.analysis.proofs.clues import (
+    Clue,
+    OutOfStepsError,
+    Reckoner,
+    cells_of,
+    clues_by_cell,
+    fewest_of,
+    most_of,
+    outward,
+    without_spares,
+)
+from mstools.analysis.proofs.goals import Goals
+from mstools.analysis.risks import risks_of
+from mstools.model.position import Position
+from mstools.rules import Cell
+
+ProofKind = Literal["one-number", "two-numbers", "chain", "mine-total"]
+
+_STEPS_PER_PROOF = 500_000  # about a second; a proof from real play takes a few thousand
+_FIRST_REACH = 4  # numbers around a cell in which a chain is sought, then twice as many
+_RIVALS = 6  # proofs of one kind that are worked out in order to pick the shortest
+
+
+@dataclass(frozen=True)
+class Proof:
+    """The `numbers`, with the cells of `builds_on` and perhaps the total, force `cells`."""
+
+    cells: tuple[Cell, ...]
+    is_mine: bool
+    numbers: tuple[Cell, ...]
+    builds_on: tuple[Cell, ...]  # proved earlier, or trusted flags
+    needs_total: bool
+    text: str
+    minimal: bool = True  # False if the position was too tangled to weed out spare numbers
+
+    @property
+    def kind(self) -> ProofKind:
+        if self.needs_total:
+            return "mine-total"
+        if len(self.numbers) > 2:
+            return "chain"
+        return "one-number" if len(self.numbers) == 1 else "two-numbers"
+
+    def to_dict(self) -> dict[str, object]:
+        return {**vars(self), "kind": self.kind}
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def proofs(position: Position, trust_flags: bool = False) -> Iterator[Proof]:
+    """A proof of every certain cell, lazily: always the easiest that the earlier ones allow.
+
+    Raises `ImpossiblePositionError` if no layout fits.
+    """
+    goals = Goals(position, risks_of(position, trust_flags))
+    if trust_flags:
+        goals.settle(position.flags)
+    glance, refutation = _Glance(goals, position.flags), _Refutation(goals)
+    while goals.left and (proof := glance.find() or refutation.find()):
+        changed = goals.settle(proof.cells)
+        glance.update(proof, changed)
+        refutation.update(proof, changed)
+        yield proof
+
+
+class _Glance:
+    """Proofs from one number or two."""
+
+    def __init__(self, goals: Goals, flags: Iterable[Cell]) -> None:
+        self.goals, self.flags = goals, set(flags)
+        self.effort = dict.fromkeys(goals.known, 0)
+        self.singles: list[tuple[int, bool, Cell]] = []  # a heap of numbers that decide alone
+        self.pairs: deque[Cell] = deque()  # numbers to try with their neighbours
+        self._queue(goals.clues.values())
+
+    def find(self) -> Proof | None:
+        return self._by_one() or self._by_two()
+
+    def update(self, proof: Proof, changed: list[Clue]) -> None:
+        effort = self._effort(proof.cells, proof.is_mine, proof.builds_on)
+        self.effort |= dict.fromkeys(proof.cells, effort)
+        self._queue(changed)
+
+    def _queue(self, clues: Iterable[Clue]) -> None:
+        for clue in clues:
+            if 0 < clue.need < len(clue.cells):
+                self.pairs.append(clue.cell)
+            elif clue.cells:
+                effort = self._effort(clue.cells, clue.need > 0, self._premises_of(clue))
+                heappush(self.singles, (effort, clue.need > 0, clue.cell))
+
+    def _effort(self, cells: Iterable[Cell], is_mine: bool, premises: Iterable[Cell]) -> int:
+        """About how many steps a player must follow: none to a mine that they have flagged."""
+        if is_mine and self.flags.issuperset(cells):
+            return 0
+        return 1 + sum(self.effort[cell] for cell in premises)
+
+    def _premises_of(self, clue: Clue) -> dict[Cell, bool]:
+        """A full number rests on its mines alone, and a cramped one on its safe cells."""
+        return self.goals.known_as(clue.need == 0, self.goals.as_shown[clue.cell].cells)
+
+    def _by_one(self) -> Proof | None:
+        while self.singles:
+            _, is_mine, number = heappop(self.singles)
+            if (clue := self.goals.clues[number]).cells:
+                premises = self._premises_of(clue)
+                text = wording.one_number(clue, premises, is_mine)
+                return _proof(clue.cells, is_mine, [clue], premises, text)
+        return None
+
+    def _by_two(self) -> Proof | None:
+        while self.pairs:
+            clue, touching = self.goals.clues[self.pairs[0]], self.goals.touching
+            for partner in sorted({other for cell in clue.cells for other in touching[cell]}):
+                for heavy, light in ((clue, partner), (partner, clue)):
+                    is_tight = heavy.need - light.need == len(heavy.cells - light.cells)
+                    if is_tight and heavy.cells != light.cells:
+                        return self._from_pair(heavy, light)
+            self.pairs.popleft()
+        return None
+
+    def _from_pair(self, heavy: Clue, light: Clue) -> Proof:
+        """`heavy` must fill its own cells and still put all of `light`'s mines in shared ones."""
+        is_mine = light.cells <= heavy.cells
+        cells = heavy.cells - light.cells if is_mine else light.cells - heavy.cells
+        heavy, light = self.goals.as_shown[heavy.cell], self.goals.as_shown[light.cell]
+        premises = self.goals.known_as(False, heavy.cells - light.cells)
+        premises |= self.goals.known_as(True, light.cells - heavy.cells)
+        text = wording.two_numbers(heavy, light, premises, cells, is_mine)
+        return _proof(cells, is_mine, [heavy, light], premises, text)
+
+
+class _Refutation:
+    """Proofs by contradiction: find clues that rule out the opposite, then drop the spare ones.
+
+    The shortest proof of all would take exponential time to find, so a chain is sought among the
+    nearest numbers first.
+    """
+
+    def __init__(self, goals: Goals) -> None:
+        self.goals, self.reckoner = goals, Reckoner(0)
+        self.reach = {cell: _FIRST_REACH for cell in goals.left if cell in goals.touching}
+        self.missed: dict[Cell, set[Cell]] = defaultdict(set)  # goals that a number was tried on
+
+    def find(self) -> Proof | None:
+        self.reckoner.steps = _STEPS_PER_PROOF
+        try:
+            return self._by_chain() or self._by_total()
+        except OutOfStepsError:
+            return self._by_everything()
+
+    def update(self, proof: Proof, changed: list[Clue]) -> None:
+        for cell in proof.cells:
+            self.reach.pop(cell, None)
+        for clue in changed:
+            for cell in self.missed.pop(clue.cell, set()) & self.goals.left.keys():
+                self.reach[cell] = _FIRST_REACH
+
+    def _by_chain(self) -> Proof | None:
+        while self.reach:
+            if proof := self._shortest(self._forced_within(min(self.reach.values())), False):
+                return proof
+        return None
+
+    def _forced_within(self, reach: int) -> Iterator[tuple[Cell, list[Clue]]]:
+        """Try the cells that are due at this reach. A miss holds until one of its clues changes."""
+        left, touching = self.goals.left, self.goals.touching
+        due = (cell for cell, its_reach in self.reach.items() if its_reach == reach)
+        for cell in sorted(due, key=lambda cell: (left[cell], cell)):
+            near = list(islice(outward(touching[cell], touching), reach))
+            if self._force(near, cell, False):
+                yield cell, near
+                continue
+            for clue in near:
+                self.missed[clue.cell].add(cell)
+            self.reach[cell] *= 2
+            if len(near) < reach:
+                del self.reach[cell]
+
+    def _by_total(self) -> Proof | None:
+        left, touching = self.goals.left, self.goals.touching
+        # Small clues are dropped first, since a few large ones account for the same mines.
+        clues = sorted(self.goals.live_clues(), key=lambda clue: (-clue.need, -len(clue.cells)))
+        boxes = {tuple(touching.get(cell, ())): cell for cell in reversed(left)}
+        order = sorted(boxes, key=lambda box: (len(box), left[boxes[box]], box))
+        return self._shortest(((boxes[box], clues) for box in order), True)
+
+    def _by_everything(self) -> Proof:
+        """The compiled solver's word for all that is left of one kind."""
+        goals, is_mine = self.goals, all(self.goals.left.values())
+        cells = [cell for cell, goal in goals.left.items() if goal == is_mine]
+        text = wording.everything(cells, is_mine)
+        proof = _proof(cells, is_mine, goals.live_clues(), goals.known, text, True)
+        return replace(proof, minimal=False)
+
+    def _shortest(self, rivals: Iterable[tuple[Cell, list[Clue]]], total: bool) -> Proof | None:
+        """The best proof of one of these cells, each forced by the clues beside it."""
+        found = []
+        try:
+            for cell, clues in islice(rivals, _RIVALS):
+                found.append(self._from_some_of(clues, cell, total))
+        except OutOfStepsError:
+            if not found:
+                raise
+        return min(found, key=lambda proof: (len(proof.numbers), proof.is_mine), default=None)
+
+    def _from_some_of(self, clues: list[Clue], cell: Cell, total: bool) -> Proof:
+        goals, is_mine = self.goals, self.goals.left[cell]
+        clues = without_spares(clues, lambda some: self._force(some, cell, total))
+        touching = clues_by_cell(clues)
+        near = goals.left.keys() if total else goals.left.keys() & touching.keys()
+        alike = [other for other in near if touching.get(other) == touching.get(cell)]
+        around = cells_of(goals.as_shown[clue.cell] for clue in clues)
+        premises = around & goals.known.keys()
+        if not total:
+            text = wording.chain(clues, cell, alike, is_mine)
+            return _proof(alike, is_mine, clues, premises, text)
+        totals, left = self._totals_if_not(clues, cell), goals.mines_left
+        if fewest_of(totals) < left:  # too little room: the safe cells elsewhere matter
+            premises.update(goals.known_as(False, goals.known))
+        if most_of(totals) > left:  # too few mines: those elsewhere matter
+            premises.update(goals.known_as(True, goals.known))
+        text = wording.mine_total(clues, cell, alike, is_mine, totals, left)
+        return _proof(alike, is_mine, clues, premises, text, needs_total=True)
+
+    def _force(self, clues: list[Clue], cell: Cell, total: bool) -> bool:
+        if total:
+            return not self._totals_if_not(clues, cell) >> self.goals.mines_left & 1
+        opposite = {cell: not self.goals.left[cell]}
+        return not self.reckoner.totals([clue.given(opposite) for clue in clues])
+
+    def _totals_if_not(self, clues: list[Clue], cell: Cell) -> int:
+        """The mines that the unknown cells could hold if a goal were the other way round."""
+        opposite = {cell: not self.goals.left[cell]}
+        clues = [clue.given(opposite) for clue in clues]
+        return self.reckoner.totals(clues, self.goals.unknown - 1) << opposite[cell]
+
+
+def _proof(
+    cells: Iterable[Cell],
+    is_mine: bool,
+    clues: Iterable[Clue],
+    premises: Iterable[Cell],
+    text: str,
+    needs_total: bool = False,
+) -> Proof:
+    numbers = tuple(sorted(clue.cell for clue in clues))
+    return Proof(tuple(sorted(cells)), is_mine, numbers, tuple(sorted(premises)), needs_total, text)

@@ -1,0 +1,94 @@
+"""The boxed picture that line mode prints, and reading it back."""
+
+import re
+from collections.abc import Sequence
+
+from mstools.errors import InputError
+from mstools.formats.grids.rows import TypedGrid, check_room
+from mstools.formats.grids.symbols import Legend, position_of
+from mstools.formats.lines import Line, Lines
+from mstools.model.board import Board
+from mstools.model.position import Position
+
+# By a position's cell code: 0 to 8, hidden, flagged; then a mine, shown after a loss.
+_UNICODE = "▢12345678 ⚑☠"
+_ASCII = "012345678 F*"
+SIGNATURE = re.compile(r"\+(-{3,}\+)+$")
+_ROW = re.compile(r"\s*+(\d{0,9})\s*\|(.*)")
+_HIDDEN = "."
+
+
+def position_symbols(position: Position, ascii_only: bool = False) -> list[list[str]]:
+    symbols = _ASCII if ascii_only else _UNICODE
+    return [[symbols[code] for code in row] for row in position.cells.tolist()]
+
+
+def mine_symbol(ascii_only: bool = False) -> str:
+    return (_ASCII if ascii_only else _UNICODE)[-1]
+
+
+def draw(symbols: Sequence[Sequence[str]]) -> str:
+    """Rows of one-character strings in boxes, with labels. Every line ends in a newline."""
+    rows, cols = len(symbols), len(symbols[0])
+    margin, width = len(str(rows - 1)), max(3, len(str(cols - 1)))
+    labels = " ".join(f"{col:^{width}}" for col in range(cols))
+    rule = f"{'':{margin}} +" + f"{'-' * width}+" * cols
+    lines = [f"{'':{margin}}  {labels}".rstrip(), rule]
+    for label, row in enumerate(symbols):
+        lines += [f"{label:{margin}} |" + "".join(f"{cell:^{width}}|" for cell in row), rule]
+    return "\n".join(lines) + "\n"
+
+
+def read_grid(lines: Lines, legend: Legend) -> TypedGrid:
+    """The last picture in the text, so that a whole game can be pasted."""
+    grid = None
+    for line in lines:
+        if SIGNATURE.match(line.text.strip()):
+            if grid is not None:
+                legend.say("The text holds several pictures: reading the last.")
+            grid = _picture(line, lines)
+    if grid is None:
+        raise InputError("found no boxed picture")
+    return grid
+
+
+def _picture(top: Line, lines: Lines) -> TypedGrid:
+    cols = top.text.count("+") - 1
+    rows: list[Line] = []
+    while (line := lines.peek()) and (row := _ROW.match(line.text)):
+        next(lines)
+        if row[1] and int(row[1]) != len(rows):
+            raise line.error(f"expected row {len(rows)}, found row {row[1]}")
+        rows.append(_unboxed(line, row.start(2), cols))
+        check_room(rows)
+        rule = next(lines, None)
+        if rule is None or rule.text.strip() != top.text.strip():
+            raise line.error("the picture is cut off: this row has no whole line under it")
+    if not rows:
+        raise top.error("the picture has no rows")
+    grid = TypedGrid.of(rows)
+    grid.refuse(~grid.where(_UNICODE + _ASCII + _HIDDEN), "unknown character {}")
+    return grid
+
+
+def _unboxed(line: Line, start: int, cols: int) -> Line:
+    """The row without its label and bars, each cell still in its column."""
+    *boxes, rest = line.text[start:].replace("\ufe0f", " ").split("|")
+    if rest or len(boxes) != cols or any(len(box.strip()) > 1 for box in boxes):
+        raise line.error(f"expected {cols} boxes with one character each", start)
+    cells = (box if box.strip() else _HIDDEN.center(len(box)) for box in boxes)
+    return Line(line.number, " " * start + " ".join(cells))
+
+
+class BoxedLegend(Legend):
+    def is_position(self, grid: TypedGrid) -> bool:
+        return True
+
+    def board(self, grid: TypedGrid) -> Board:
+        raise grid.error("a boxed picture is a position, which does not say where the mines are")
+
+    def position(self, grid: TypedGrid, mines: int | None) -> Position:
+        shown = grid.where(_UNICODE[-1] + _ASCII[-1])
+        if shown.any():
+            self.say("The game is lost: reading the mines that it shows as hidden cells.")
+        return position_of(grid, grid.where(_HIDDEN) | shown, grid.where("⚑F"), mines)

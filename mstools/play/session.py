@@ -1,0 +1,278 @@
+"""All that a player can do and see, for any of the three views.
+
+A command returns at once. Whatever is slow goes on as `Pending` work, which the next one cancels.
+"""
+
+import asyncio
+import shlex
+import sys
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import numpy.typing as npt
+
+from mstools.errors import MstoolsError
+from mstools.play import coach, saves
+from mstools.play.background import DEALER, SOLVER, load_engine
+from mstools.play.coach import Note, Odds
+from mstools.play.match import Face, Kind, Match, Move
+from mstools.play.outcome import conclude
+from mstools.play.pending import Pending
+from mstools.rules import Cell
+
+Job = Callable[[], Awaitable[None]]
+
+_NO_ODDS = Odds({}, "")
+
+
+class Session:
+    """Call `start`, and then the commands, inside a running event loop."""
+
+    def __init__(
+        self, match: Match, on_change: Callable[[], object] = lambda: None, pace: float = 0.1
+    ) -> None:
+        self._on_change = on_change
+        self._pace = pace  # seconds between the solver's moves
+        self._pending = Pending(on_change)
+        self._clear(match)
+
+    def _clear(self, match: Match) -> None:
+        self.match = match
+        self.outcome = ""  # how the game ended
+        self.note = Note()
+        self.odds: Odds = _NO_ODDS
+        self.paused = self.solving = self.wants_odds = self._needs_verdict = False
+        self._hint_step = 0
+        self._early_click: Cell | None = None  # the first, until the mines have been laid for it
+
+    def start(self, match: Match | None = None) -> None:
+        """Begin the session's game, or another."""
+        if match is not None:
+            self._clear(match)
+        DEALER.submit(load_engine)
+        self._then()
+
+    @property
+    def faces(self) -> npt.NDArray[np.int8]:
+        """The board for a screen: covered during a pause, and fully flagged after a win."""
+        faces = self.match.faces
+        if self.paused:
+            faces[:] = Face.HIDDEN
+        elif self.match.status == "won":
+            faces[faces == Face.HIDDEN] = Face.FLAG
+        return faces
+
+    @property
+    def remark(self) -> str:
+        """What to say now, after any outcome."""
+        legend = "" if self.outcome else self.odds.legend
+        return self._pending.excuse or self.note.text or legend
+
+    @property
+    def busy(self) -> bool:
+        return self._pending.busy
+
+    async def settled(self, timeout: float | None = None) -> None:
+        """Wait for the slow work to end."""
+        await self._pending.settled(timeout)
+
+    def stop(self) -> None:
+        """Give up the slow work."""
+        self._pending.stop()
+        self.solving = False
+
+    def move(self, kind: Kind, cell: Cell) -> None:
+        """Click, flag or chord. Raises `InputError` for a cell off the board."""
+        match = self.match
+        move = Move(kind, match.checked(cell))
+        if self.paused:
+            self.pause()
+        elif match.game is None and match.first_click is not None:
+            return  # the board is on its way, and nobody should click on it unseen
+        elif match.game is None and kind == "click" and match.faces[move.cell] == Face.HIDDEN:
+            self._early_click = move.cell
+            self._then()
+        elif match.status == "playing":
+            self._play(move)
+            self._then()
+
+    def open(self, cell: Cell) -> None:
+        """The main button: it clicks a hidden cell, and chords on a number."""
+        is_open = self.match.faces[self.match.checked(cell)] < Face.HIDDEN
+        self.move("chord" if is_open else "click", cell)
+
+    def undo(self) -> None:
+        self.paused, self._early_click = False, None
+        if self.match.undo():
+            self._moved()
+        else:
+            self.note = Note("There is nothing to undo.")
+        self._then()
+
+    def hint(self) -> None:
+        """Each call for the same position tells more."""
+        self._help(self._hint)
+
+    def step(self) -> None:
+        """Let the solver make one move."""
+        self._help(partial(self._solver_turn, only_one=True))
+
+    def solve(self) -> None:
+        """Let the solver play to the end, or stop it."""
+        if self.solving:
+            self._then()
+        else:
+            self._help(self._solve)
+
+    def toggle_odds(self) -> None:
+        self.wants_odds, self.odds = not self.wants_odds, _NO_ODDS
+        if self.match.status == "playing" and not self.paused:
+            self.note = Note()  # to make room for the legend
+        self.match.assisted = True
+        self._then()
+
+    def pause(self) -> None:
+        """Stop the clock while the views hide the board, or go on."""
+        if self.paused:
+            self.paused, self.note = False, Note()
+            self.match.run_clock()
+        elif self.match.clock.running:
+            self.paused, self.note, self.odds = True, Note("Paused."), _NO_ODDS
+            self.match.clock.run(False)
+        self._then()
+
+    def new(self) -> None:
+        self.start(Match(self.match.setup.following()))
+
+    def retry(self) -> None:
+        """The same board again, from the same first click."""
+        setup, game, opening = self.match.setup, self.match.game, self.match.first_click
+        if game is not None:
+            opening = opening if game.opened else None
+            setup = replace(setup, board=game.board, opening=opening)
+        self.start(Match(setup))
+
+    def choose(self, rows: int, cols: int, mines: int, no_guess: bool) -> None:
+        """Start at another level. Raises `InputError` if no board has these numbers."""
+        self.start(Match(self.match.setup.resized(rows, cols, mines, no_guess)))
+
+    def save(self, path: Path | None = None) -> None:
+        """Put the game aside, by default in the data folder. Raises `InputError`."""
+        saves.save(self.match, path)
+        quote = '"{}"'.format if sys.platform == "win32" else shlex.quote
+        argument = "--resume" if path is None else quote(str(path))
+        self.note = Note(f"Saved. To go on later: mstools play {argument}")
+        self._on_change()
+
+    def resume(self) -> None:
+        """Go on with the game in the data folder. Raises `InputError`."""
+        self.start(saves.load())
+
+    def apologize(self, error: Exception) -> None:
+        """Show why something could not be done."""
+        self.note = Note(f"Sorry: {'out of memory' if isinstance(error, MemoryError) else error}.")
+        self._on_change()
+
+    def _play(self, move: Move) -> None:
+        if self.match.play(move):
+            self._moved()
+
+    def _moved(self) -> None:
+        self.note, self._hint_step = Note(), 0
+        self.outcome = conclude(self.match)
+        self._needs_verdict = self.match.status == "lost"
+
+    def _help(self, job: Job) -> None:
+        if self.paused:
+            self.pause()
+        elif self.match.status == "playing":
+            self._then(job)
+
+    async def _deal(self, start: Cell) -> None:
+        match = self.match
+        is_search = match.setup.no_guess and match.setup.board is None
+        await self._pending.wait(DEALER, "Laying the mines", load_engine)
+        queue = SOLVER if is_search else DEALER
+        doing = "Finding a board without guesses" if is_search else "Laying the mines"
+        match.lay(
+            await self._pending.wait(queue, doing, partial(match.setup.deal, match.seed, start))
+        )
+        self._moved()
+
+    async def _open_first(self, cell: Cell) -> None:
+        await self._deal(cell)
+        self._early_click = None
+        self._play(Move("click", cell))
+
+    async def _hint(self) -> None:
+        if self.match.game is None:
+            self.note = Note("Open any cell to start.")
+            return
+        self.match.assisted = True
+        hint = partial(coach.hint, self.match.position, self._hint_step)
+        self.note = await self._pending.wait(SOLVER, "Thinking", hint)
+        self._hint_step += 1
+
+    async def _solver_turn(self, only_one: bool) -> None:
+        match = self.match
+        match.assisted = True
+        if match.game is None:
+            start = match.setup.rules.start
+            await self._deal(start)
+            cells, note = [start], Note()
+        else:
+            moves = partial(coach.solver_moves, match.position, only_one)
+            cells, note = await self._pending.wait(SOLVER, "Thinking", moves)
+        flags = set(match.position.flags)
+        for cell in cells:
+            if cell in flags:
+                self._play(Move("flag", cell))
+            self._play(Move("click", cell))
+        self.note = note
+
+    async def _solve(self) -> None:
+        self.solving = True
+        while self.match.status == "playing":
+            await self._solver_turn(only_one=False)
+            await self._refresh_odds()
+            self._on_change()
+            await asyncio.sleep(self._pace)
+
+    async def _give_verdict(self) -> None:
+        game = self.match.game
+        if self._needs_verdict and game is not None and game.exploded is not None:
+            doing = "Checking whether a safe move existed"
+            verdict = partial(coach.verdict, self.match.before_move, game.exploded)
+            self.note = await self._pending.wait(SOLVER, doing, verdict)
+            self._needs_verdict = False
+
+    async def _refresh_odds(self) -> None:
+        if self.wants_odds and not self.paused:
+            odds = partial(coach.odds, self.match.position)
+            self.odds = await self._pending.wait(SOLVER, "Working out the odds", odds)
+
+    def _then(self, job: Job | None = None) -> None:
+        """Show the change, and put `job` in the place of any work in progress."""
+        self.solving = False
+        self._pending.start(self._work(job))
+        self._on_change()
+
+    async def _work(self, job: Job | None) -> None:
+        try:
+            if self.match.game is None and self.match.first_click is not None:
+                await self._deal(self.match.first_click)
+            elif self._early_click is not None:
+                await self._open_first(self._early_click)
+            if job is not None and self.match.status == "playing":
+                await job()
+                self._on_change()
+            await self._give_verdict()
+            await self._refresh_odds()
+        except (MstoolsError, MemoryError) as error:
+            self._early_click = None
+            self.apologize(error)
+        self.solving = False
+        self._on_change()

@@ -1,0 +1,4 @@
+"""Strategies written in Python.
+
+`loading` finds one by name and sends it to other processes, and `games` plays it.
+"""

@@ -1,0 +1,156 @@
+"""Writing an experiment down as it is played, so that any stop loses two seconds at most."""
+
+import logging
+import os
+import time
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from mstools.errors import InputError, MstoolsError
+from mstools.simulation.chunks import Played
+from mstools.simulation.custom.loading import fingerprint
+from mstools.simulation.experiment import Experiment, interrupt_deferred
+from mstools.simulation.identity import solver_identity
+from mstools.simulation.output.checkpoint import Checkpoint
+from mstools.simulation.output.tables import GamesFile, RowKey, SummaryFile, is_stream, row_keys
+from mstools.simulation.run import BoardFile
+from mstools.simulation.tally import Tally, summary_table
+
+log = logging.getLogger(__name__)
+
+_CHECKPOINT_SECONDS = 2
+
+
+class Recording:
+    """The files are checked when it is made, so that no run ends with nowhere to go.
+
+    With `once`, a row that the summary already has is not added a second time.
+    """
+
+    def __init__(
+        self, experiment: Experiment, out: str, games_out: str | None = None, once: bool = False
+    ) -> None:
+        boards = [run.source.path for run in experiment.runs if isinstance(run.source, BoardFile)]
+        _check_distinct([out, games_out, *(path for path in boards if path != "-")])
+        self._experiment, self._once = experiment, once
+        self._summary = SummaryFile(out)
+        self._games = None if games_out is None else GamesFile(games_out)
+        self._written: set[RowKey] = set()  # rows that the summary may have from earlier stops
+        self._origin = [
+            solver_identity(),
+            *map(fingerprint, experiment.strategies),
+            *map(_stamp, boards),
+        ]
+        # What has gone through a pipe can be neither read again nor taken back.
+        self._resumable = not any(is_stream(path) for path in (games_out, *boards) if path)
+        self._checkpoint = Checkpoint(_command(experiment, [out, games_out, *boards]))
+        self._due = time.monotonic() + _CHECKPOINT_SECONDS
+
+    def play(self, jobs: int | None, scheduler: str | None, restart: bool) -> None:
+        with closing(self):
+            self._resume(restart)
+            tallies = self._experiment.tallies
+            try:
+                self._experiment.play(jobs, scheduler, progress=True, add=self._add)
+            except KeyboardInterrupt:
+                self._stop([tally for tally in tallies if tally.games])
+                raise
+            except (MstoolsError, OSError):
+                self._stop([tally for tally in tallies if tally.finished])
+                raise
+            with interrupt_deferred():
+                self._write(tallies)
+                self._checkpoint.remove()
+
+    def close(self) -> None:
+        self._checkpoint.release()
+        if self._games:
+            self._games.close()
+
+    def _resume(self, restart: bool) -> None:
+        saved = self._checkpoint.take_over(self._experiment.given_seed) if self._resumable else None
+        if saved is None:
+            return
+        if restart:
+            self._checkpoint.remove()
+        elif saved["origin"] != self._origin:
+            self._decline("the solver, the strategy or the boards have changed")
+        elif self._games and not self._games.go_back_to(*saved["games_file"]):
+            self._decline(f"{self._games.path} has changed")
+        else:
+            self._restore(saved)
+
+    def _decline(self, reason: str) -> None:
+        log.info(f"Starting afresh: {reason} since this command was stopped.")
+        self._checkpoint.remove()
+
+    def _restore(self, saved: dict[str, Any]) -> None:
+        for tally, state in zip(self._experiment.tallies, saved["tallies"], strict=True):
+            tally.restore(state)
+        self._written = set(map(tuple, saved["written"]))
+        games, seed = self._experiment.games, saved["seed"]
+        log.info(f"Resuming after {games:,} games of seed {seed}; --restart would start afresh.")
+
+    def _add(self, tally: Tally, played: Played) -> None:
+        if self._games:
+            self._games.add(played.results, tally.run.strategies)
+        tally.add(played)
+        if time.monotonic() >= self._due:
+            self._save()
+
+    def _stop(self, tallies: list[Tally]) -> None:
+        with interrupt_deferred():
+            if self._write(tallies):
+                log.info("The same command will go on from here.")
+
+    def _write(self, tallies: list[Tally]) -> bool:
+        """The checkpoint learns of the rows first, in case we are killed between the two."""
+        table = summary_table(tallies)
+        earlier, self._written = self._written, self._written | row_keys(table)
+        saved = self._save()
+        try:
+            if tallies:
+                self._summary.add(table, replacing=self._written if self._once else earlier)
+        except (InputError, OSError):
+            if saved:
+                log.info("The games are safe in a checkpoint: the same command will record them.")
+            raise
+        return saved
+
+    def _save(self) -> bool:
+        self._due = time.monotonic() + _CHECKPOINT_SECONDS
+        tallies = self._experiment.tallies
+        if not (self._resumable and self._experiment.games):
+            return False
+        return self._checkpoint.save(
+            tallies[0].seed,
+            origin=self._origin,
+            tallies=[tally.state() for tally in tallies],
+            games_file=self._games.mark() if self._games else None,
+            written=sorted(self._written),
+        )
+
+
+def _command(experiment: Experiment, files: list[str | None]) -> str:
+    runs = [
+        (run.source, *map(str, run.strategies), run.n, run.precision) for run in experiment.runs
+    ]
+    return repr(
+        (runs, [file if file in (None, "-") else os.path.realpath(str(file)) for file in files])
+    )
+
+
+def _stamp(boards: str) -> str:
+    """Text that changes when a file or folder of boards does. An ID or a link needs none."""
+    if not os.path.exists(boards):  # noqa: PTH110 - Path raises on a long link
+        return ""
+    files = sorted(Path(boards).glob("[!.]*")) if Path(boards).is_dir() else [Path(boards)]
+    stats = [file.stat() for file in files if file.is_file()]
+    return str(hash(tuple((stat.st_size, stat.st_mtime_ns) for stat in stats)))
+
+
+def _check_distinct(files: list[str | None]) -> None:
+    paths = [os.path.realpath(file) for file in files if file and file != os.devnull]
+    if len(set(paths)) < len(paths):
+        raise InputError("--out, --games-out and --boards must be different files")

@@ -1,0 +1,119 @@
+"""What the second network is told: an outcome, and what the best click after it shows of it.
+
+Changing anything here calls for new weights.
+"""
+
+import math
+
+import numpy as np
+
+from mstools.compiled.jit import helper
+from mstools.compiled.records import Array, Record, array
+from mstools.engine.grid import NO_CELL
+from mstools.solver.lookahead.candidates import Candidate
+from mstools.solver.lookahead.features import FEATURES, POSITION_FEATURES
+from mstools.solver.lookahead.scoring import Lookahead, outcome_value
+
+_OWN, _NEXT = 5, 11  # features of the node besides the first network's, and of the next click
+NODE_FEATURES = FEATURES + _OWN + _NEXT + FEATURES
+_NEXT_AT, _MEANS_AT = FEATURES + _OWN, FEATURES + _OWN + _NEXT
+_MOST_SURPRISE = 0.5
+
+
+class Node(Record):
+    """An outcome of a click, in a tree of them."""
+
+    rival: int
+    parent: int
+    depth: int
+    cell: int
+    number: int
+    is_followed: bool
+    chance: float  # of coming here from the real position
+    two_clicks: float
+    value: float
+    forced: float  # the chance of the 50/50s that were there before the click
+    features: Array[float] = array(np.float32, NODE_FEATURES)
+
+
+@helper
+def describe_node(node: Node, ahead: Lookahead, lane: int) -> None:
+    """Note one outcome of the click that was scored last. Nothing is known of the next yet."""
+    node.two_clicks = ahead.weights.lane[lane] / ahead.probe.chances.lane[lane]
+    node.value, node.forced = outcome_value(ahead, lane), _forced_chance(ahead)
+    for index in range(FEATURES):
+        node.features[index] = ahead.network.features[index].lane[lane]
+    for index in range(_NEXT_AT, NODE_FEATURES):
+        node.features[index] = 0.0
+    own = (
+        ahead.network.output.lane[lane],
+        node.two_clicks,
+        1.0 * (node.depth == 0),
+        node.depth / (node.depth + 2),
+        math.sqrt(node.chance),
+    )
+    for index in range(_OWN):
+        node.features[FEATURES + index] = own[index]
+
+
+@helper
+def describe_win(node: Node) -> None:
+    """Note that the outcome leaves one layout, and so wins."""
+    node.features[_NEXT_AT] = _surprise(node, 1.0)
+
+
+@helper
+def describe_next_click(
+    node: Node, ahead: Lookahead, click: Candidate, nodes: Array[Node], first_child: int
+) -> None:
+    """Note the click that was scored last, whose outcomes are the node's children."""
+    followed = stall_risk = 0.0
+    for index in range(ahead.outcome_count):
+        child, outcome = nodes[first_child + index], ahead.outcomes[index]
+        share = child.chance / (node.chance * click.safety)
+        followed += share * child.is_followed
+        stall_risk += share * (1 - outcome.safest)
+        for place in range(FEATURES):
+            node.features[_MEANS_AT + place] += share * child.features[place]
+    for place in range(POSITION_FEATURES):
+        node.features[_MEANS_AT + place] -= node.features[place]
+    is_free, surprise = 1.0 * (click.safety == 1.0), _surprise(node, click.score)
+    gain = click.two_clicks - node.two_clicks
+    found = (
+        surprise,
+        surprise * is_free,
+        surprise * followed,
+        gain,
+        gain * is_free,
+        is_free,
+        1 - is_free,
+        followed,
+        stall_risk,
+        min(max(_forced_chance(ahead) - node.forced, -1.0), 1.0),
+        _lead(ahead, click),
+    )
+    for index in range(_NEXT):
+        node.features[_NEXT_AT + index] = found[index]
+
+
+@helper
+def _surprise(node: Node, worth: float) -> float:
+    return min(max(math.log(worth / node.value), -_MOST_SURPRISE), _MOST_SURPRISE)
+
+
+@helper
+def _forced_chance(ahead: Lookahead) -> float:
+    threats, chance = ahead.candidates.threats, 0.0
+    for index in range(threats.count):
+        chance += threats.shapes[index].chance * (threats.shapes[index].guard == NO_CELL)
+    return chance
+
+
+@helper
+def _lead(ahead: Lookahead, click: Candidate) -> float:
+    """The share of its score by which a click leads the next best, up to a tenth."""
+    second = 0.9 * click.score
+    for index in range(ahead.candidates.count):
+        if ahead.candidates.entries[index].cell != click.cell:
+            second = max(second, ahead.candidates.entries[index].score)
+    return 1 - second / click.score

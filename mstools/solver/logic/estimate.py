@@ -1,0 +1,68 @@
+"""Probabilities for a position that is too tangled or too large to count.
+
+The mine total is replaced by odds that give it on average, which makes the components
+independent. Those that were counted are otherwise exact. In a tangled one, each clue in turn
+scales the odds of its cells towards its need (iterative proportional fitting).
+No cell ever comes out certain.
+"""
+
+import math
+
+from mstools.compiled.bits import count_bits, split_lowest
+from mstools.compiled.jit import helper
+from mstools.solver.logic.facts import Facts
+from mstools.solver.logic.frontier import Frontier, box_risk
+from mstools.solver.logic.graph import Graph, weigh_boxes
+from mstools.solver.logic.total import Total, balanced_log_odds, share_out
+
+_ROUNDS = 30
+_LEAST_DOUBT = 1e-6
+
+
+@helper
+def estimate_risks(total: Total, graph: Graph, frontier: Frontier, facts: Facts) -> None:
+    log_odds = balanced_log_odds(total, graph, frontier)
+    density = _doubted(1 / (1 + math.exp(-log_odds)))
+    for index in range(frontier.component_count):
+        component = frontier.components[index]
+        if not component.tangled:
+            share_out(total, graph, component, log_odds)
+            for ending in range(component.first_ending, component.end_node):
+                graph.after[ending] = total.share[ending] / graph.before[ending]
+            weigh_boxes(graph, frontier, component)
+    for index in range(frontier.box_count):
+        box = frontier.boxes[index]
+        box.mined = density if frontier.components[box.component].tangled else box_risk(box)
+        box.mined = _doubted(box.mined)
+        box.free = 1 - box.mined
+    for _ in range(_ROUNDS):
+        for index in range(facts.clues.length):
+            _fit_clue(frontier, facts, facts.clues.cells[index])
+    left = float(total.mines)
+    for index in range(frontier.box_count):
+        left -= frontier.boxes[index].mined * frontier.boxes[index].cells
+    total.outside_mined = _doubted(left / max(total.outside, 1))
+    total.outside_free = 1 - total.outside_mined
+
+
+@helper
+def _doubted(risk: float) -> float:
+    return min(max(risk, _LEAST_DOUBT), 1 - _LEAST_DOUBT)
+
+
+@helper
+def _fit_clue(frontier: Frontier, facts: Facts, clue: int) -> None:
+    expected, around = 0.0, facts.around[clue]
+    cells, need = count_bits(around), facts.need[clue]
+    while around:
+        direction, around = split_lowest(around)
+        expected += frontier.boxes[frontier.box_at[clue + facts.grid.steps[direction]]].mined
+    factor = need / expected * (cells - expected) / (cells - need)
+    around = facts.around[clue]
+    while around:
+        direction, around = split_lowest(around)
+        cell = clue + facts.grid.steps[direction]
+        box = frontier.boxes[frontier.box_at[cell]]
+        if frontier.members.cells[box.first_cell] == cell:  # once a box
+            box.mined = _doubted(box.mined * factor / (box.mined * factor + box.free))
+            box.free = 1 - box.mined

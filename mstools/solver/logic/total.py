@@ -1,0 +1,187 @@
+"""The components and the outside, joined through the mine total.
+
+The components are taken in a row, like the boxes of one. Row i of `before` weighs each number
+of mines in the components before i, counted from the fewest that they can hold, and row i of
+`after` weighs the ways to finish the board from there.
+
+Raw counts would overflow: a large board has more than 10**2000 layouts. Multiplying by the
+same odds for each mine in a component, and dividing by it outside, changes no probability;
+with the right odds every factor is largest where the layouts are, so all are scaled to about
+one. What then matters too little for floating point is raised to NEGLIGIBLE and never rounded
+to zero, which therefore always means impossible.
+"""
+
+import math
+
+import numpy as np
+
+from mstools.compiled.jit import helper
+from mstools.compiled.records import Array, Record, array
+from mstools.solver.logic.frontier import Component, Frontier
+from mstools.solver.logic.graph import MAX_EDGES, Graph, weigh_boxes
+
+NEGLIGIBLE = 1e-100
+MAX_WEIGHTS = 1 << 22  # 70 MB and 30 ms; it takes thousands of components to need more
+_EVEN_ODDS_SPAN = 40  # mines that the frontier may vary by before the odds matter
+
+
+class Total(Record):
+    mines: int
+    outside: int  # cells
+    fewest: int  # mines on the frontier
+    span: int  # how many more it can hold
+    weight_count: int
+    last_row: int
+    weight: float  # of all layouts
+    log_layouts: float
+    outside_mined: float  # as for a box
+    outside_free: float
+    share: Array[float] = array(np.float64, MAX_EDGES)  # of each ending, in its component
+    before: Array[float] = array(np.float64, MAX_WEIGHTS)
+    after: Array[float] = array(np.float64, MAX_WEIGHTS)
+
+
+@helper
+def plan_total(total: Total, frontier: Frontier, mines: int, unknown: int) -> bool:
+    """Give each component its row. Returns whether the whole can be counted exactly."""
+    total.mines, total.outside = mines, unknown - frontier.members.length
+    total.fewest = total.span = total.last_row = 0
+    tangled = False
+    for index in range(frontier.component_count):
+        component = frontier.components[index]
+        component.row = total.last_row
+        total.last_row += total.span + 1
+        total.fewest += component.fewest
+        total.span += component.most - component.fewest
+        tangled |= component.tangled
+    total.weight_count = total.last_row + total.span + 1
+    return not tangled and total.weight_count <= MAX_WEIGHTS
+
+
+@helper
+def next_row(total: Total, frontier: Frontier, index: int) -> int:
+    is_last = index + 1 == frontier.component_count
+    return total.last_row if is_last else frontier.components[index + 1].row
+
+
+@helper
+def mines_outside(total: Total, extra: int) -> int:
+    """When the frontier holds `extra` mines more than its fewest."""
+    return total.mines - total.fewest - extra
+
+
+@helper
+def join_components(total: Total, graph: Graph, frontier: Frontier) -> None:
+    """Weigh every box and the outside exactly. A `weight` of zero means that nothing fits."""
+    log_odds = 0.0
+    if total.span > _EVEN_ODDS_SPAN:
+        log_odds = balanced_log_odds(total, graph, frontier)
+    for place in range(total.weight_count):
+        total.before[place] = total.after[place] = 0.0
+    total.before[0], log_scale = 1.0, 0.0
+    for index in range(frontier.component_count):
+        component = frontier.components[index]
+        log_scale += share_out(total, graph, component, log_odds)
+        _carry_forward(total, graph, component, next_row(total, frontier, index))
+    log_scale += _weigh_outside(total, log_odds)
+    if total.weight == 0.0:
+        return
+    total.log_layouts = log_scale + math.log(total.weight)
+    for index in range(frontier.component_count - 1, -1, -1):
+        component = frontier.components[index]
+        _carry_back(total, graph, component, next_row(total, frontier, index))
+        weigh_boxes(graph, frontier, component)
+
+
+@helper
+def share_out(total: Total, graph: Graph, component: Component, log_odds: float) -> float:
+    """Scale a component's endings, at the given odds, to sum to one. Returns the log scale."""
+    endings = range(component.first_ending, component.end_node)
+    if len(endings) == 1:
+        total.share[component.first_ending] = 1.0
+        return math.log(graph.before[component.first_ending])
+    peak, summed = -math.inf, 0.0
+    for ending in endings:
+        extra = graph.key[ending] - component.fewest
+        total.share[ending] = math.log(graph.before[ending]) + extra * log_odds
+        peak = max(peak, total.share[ending])
+    for ending in endings:
+        total.share[ending] = math.exp(total.share[ending] - peak)
+        summed += total.share[ending]
+    for ending in endings:
+        total.share[ending] = max(total.share[ending] / summed, NEGLIGIBLE)
+    return peak + math.log(summed)
+
+
+@helper
+def balanced_log_odds(total: Total, graph: Graph, frontier: Frontier) -> float:
+    """The odds of a mine at which the parts, left to themselves, expect just the total."""
+    low, high = -32.0, 32.0
+    while high - low > 1e-4:
+        log_odds = (low + high) / 2
+        density = 1 / (1 + math.exp(-log_odds))
+        expected = total.outside * density
+        for index in range(frontier.component_count):
+            component = frontier.components[index]
+            if component.tangled:
+                expected += component.most * density
+                continue
+            share_out(total, graph, component, log_odds)
+            for ending in range(component.first_ending, component.end_node):
+                expected += total.share[ending] * graph.key[ending]
+        low, high = (log_odds, high) if expected < total.mines else (low, log_odds)
+    return low
+
+
+@helper
+def _kept_positive(weight: float) -> float:
+    return max(weight, NEGLIGIBLE) if weight > 0.0 else 0.0
+
+
+@helper
+def _carry_forward(total: Total, graph: Graph, component: Component, following: int) -> None:
+    for ending in range(component.first_ending, component.end_node):
+        shift = following - component.row + graph.key[ending] - component.fewest
+        for place in range(component.row, following):
+            total.before[place + shift] += _kept_positive(total.before[place] * total.share[ending])
+
+
+@helper
+def _carry_back(total: Total, graph: Graph, component: Component, following: int) -> None:
+    """Fill the component's row of `after`, and its endings' `after` in the graph."""
+    for ending in range(component.first_ending, component.end_node):
+        shift = following - component.row + graph.key[ending] - component.fewest
+        rest = 0.0
+        for place in range(component.row, following):
+            total.after[place] += _kept_positive(total.after[place + shift] * total.share[ending])
+            rest += total.before[place] * total.after[place + shift]
+        graph.after[ending] = _kept_positive(rest * total.share[ending]) / graph.before[ending]
+
+
+@helper
+def _weigh_outside(total: Total, log_odds: float) -> float:
+    """Fill the last row of `after` with the ways to put the other mines outside.
+
+    Returns the log of the scale.
+    """
+    total.weight = total.outside_mined = total.outside_free = 0.0
+    spare = mines_outside(total, 0)
+    first, last = max(0, spare - total.outside), min(total.span, spare)
+    log_ways, peak = 0.0, 0.0
+    for extra in range(first, last + 1):  # by ratios, which keep more digits than factorials
+        total.after[total.last_row + extra] = log_ways
+        peak, mines = max(peak, log_ways), spare - extra
+        log_ways += math.log(mines / (total.outside - mines + 1)) - log_odds
+    for extra in range(first, last + 1):
+        place = total.last_row + extra
+        total.after[place] = max(math.exp(total.after[place] - peak), NEGLIGIBLE)
+        weight = total.before[place] * total.after[place]
+        total.weight += weight
+        total.outside_mined += weight * (spare - extra)
+        total.outside_free += weight * (total.outside - spare + extra)
+    return peak + _log_choose(total.outside, spare - first) - first * log_odds
+
+
+@helper
+def _log_choose(n: int, k: int) -> float:
+    return math.lgamma(n + 1.0) - math.lgamma(k + 1.0) - math.lgamma(n - k + 1.0)

@@ -1,0 +1,55 @@
+"""Guesses remembered by position, since the first few of a game come up again and again.
+
+A guess depends on nothing but the position and the settings, so this changes no result.
+"""
+
+import numpy as np
+
+from mstools.compiled.jit import helper
+from mstools.compiled.records import Array, Record, array, scratch
+from mstools.engine.random import mix
+from mstools.engine.view import View
+from mstools.solver.guessing import UNSOLVED, Solver, choose_guess
+from mstools.solver.logic.recount import recount
+from mstools.solver.strategies import Settings
+
+MEMO_SIZE = 1 << 18
+_MOST_OPENED = 24  # cells; later positions seldom come back
+
+
+class Memo(Record):
+    strategy: int  # a hash of the settings in play
+    keys: Array[int] = array(np.int64, MEMO_SIZE)
+    cells: Array[int] = array(np.int64, MEMO_SIZE)
+
+
+def memo_for(settings: Settings) -> Memo:
+    """The guesses that this thread remembers, of which only those of these settings will match."""
+    memo = scratch(Memo)
+    memo.strategy = hash(settings)
+    return memo
+
+
+@helper
+def look_up(memo: Memo, view: View) -> tuple[int, int]:
+    """A position's hash, and its place in the memo. It is there if the place holds that hash."""
+    board = key = mix(mix(mix(memo.strategy, view.grid.rows), view.grid.cols), view.mines)
+    for index in range(view.opened):
+        key += mix(mix(board, view.log[index]), view.shown[view.log[index]])
+    return key, key % MEMO_SIZE
+
+
+@helper
+def recall_or_choose(memo: Memo, view: View, solver: Solver, settings: Settings) -> int:
+    """The cell that `choose_guess` gives, from the memo if the position is there."""
+    is_early = settings.two_clicks and settings.counting and view.opened <= _MOST_OPENED
+    key, place = look_up(memo, view) if is_early else (0, 0)
+    if is_early and memo.keys[place] == key:
+        cell, solver.win_chance = memo.cells[place], UNSOLVED
+    else:
+        cell = choose_guess(solver, settings)
+    if is_early and solver.win_chance == UNSOLVED:
+        memo.keys[place], memo.cells[place] = key, cell
+        if settings.rivals:  # the tree counts anew, and risks must round alike with and without it
+            recount(solver.logic)
+    return cell

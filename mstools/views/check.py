@@ -1,0 +1,98 @@
+"""What `check` prints."""
+
+import json
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from mstools.analysis.proofs.search import Proof
+from mstools.errors import blaming
+from mstools.formats.codecs.boxed import draw, position_symbols
+from mstools.generation.checking import Grading, Stall, check
+from mstools.generation.filters import GRADES
+from mstools.generation.steps import solution
+from mstools.model.board import Board
+from mstools.rules import Cell
+from mstools.words import counted, listed
+
+log = logging.getLogger(__name__)
+
+_CELLS_NAMED = 4
+_WIDEST_PICTURE = 50  # columns, and as many rows
+
+
+def report(
+    boards: Iterator[Board], start: Cell | None, steps: bool, as_json: bool
+) -> Iterator[str]:
+    """A line or more for each board, as it is read. A lone board's stall is drawn."""
+    first_two = list(islice(boards, 2))
+    drawn = steps or len(first_two) == 1
+    grades: Counter[str | None] = Counter()
+    for index, board in enumerate(chain(first_two, boards)):
+        with blaming(f"board {index}"):
+            grading = check(board, start)
+        grades[grading.grade] += 1
+        is_chosen = start is None and board.start is None
+        proofs = solution(board, grading.start) if steps else None
+        if as_json:
+            yield json.dumps({"board": index} | _fields(board, grading, is_chosen, proofs))
+        else:
+            yield f"Board {index}: {_summary(board, grading, is_chosen)}"
+            yield from _details(grading, proofs, drawn)
+    if grades.total() > 1:
+        log.info(_totals(grades))
+
+
+def _summary(board: Board, grading: Grading, is_chosen: bool) -> str:
+    facts = (
+        f"{board.rows}x{board.cols}, {counted(board.mines, 'mine')}, "
+        f"3BV {board.bbbv:,}, {counted(board.openings, 'opening')}"
+    )
+    origin = f"No start given; from {grading.start}" if is_chosen else f"From {grading.start}"
+    stall = grading.stall
+    if stall is None:
+        return f"{facts}. {origin}: no guess needed, grade {grading.grade}."
+    return (
+        f"{facts}. {origin}: {'needs a guess' if stall.exact else 'too tangled to tell'}. "
+        f"Logic stalls with {counted(stall.safe_left, 'safe cell')} left, "
+        f"at {listed(stall.undecided, longest=_CELLS_NAMED)}."
+    )
+
+
+def _details(grading: Grading, proofs: Iterable[Proof] | None, drawn: bool) -> Iterator[str]:
+    if proofs is not None:
+        yield f"{0:5}. [start] Open {grading.start}."
+        for number, proof in enumerate(proofs, 1):
+            yield f"{number:5}. [{proof.kind}] {proof}"
+    if drawn and grading.stall and max(grading.stall.position.cells.shape) <= _WIDEST_PICTURE:
+        yield draw(position_symbols(grading.stall.position, ascii_only=True)).rstrip()
+
+
+def _totals(grades: Counter[str | None]) -> str:
+    graded = ", ".join(f"{grades[grade]:,} {grade}" for grade in GRADES if grades[grade])
+    cleared = grades.total() - grades[None]
+    return f"Logic clears {cleared:,} of {grades.total():,} boards{graded and ': '}{graded}."
+
+
+def _fields(
+    board: Board, grading: Grading, is_chosen: bool, proofs: Iterable[Proof] | None
+) -> dict[str, object]:
+    names = ("rows", "cols", "mines", "bbbv", "openings")
+    fields = {name: getattr(board, name) for name in names} | {
+        "start": grading.start,
+        "start_chosen": is_chosen,
+        "no_guess": grading.no_guess,
+        "grade": grading.grade,
+        "stall": grading.stall and _stall_fields(grading.stall),
+    }
+    return fields if proofs is None else fields | {"steps": list(map(_step_fields, proofs))}
+
+
+def _stall_fields(stall: Stall) -> dict[str, object]:
+    return stall._asdict() | {"position": stall.position.to_text()}
+
+
+def _step_fields(proof: Proof) -> dict[str, object]:
+    names = ("cells", "is_mine", "numbers", "text")
+    return {"grade": proof.kind} | {name: getattr(proof, name) for name in names}

@@ -1,0 +1,73 @@
+"""Strategies side by side: a panel a first-click rule, a group of bars a board."""
+
+from itertools import cycle
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from mstools.views.plots.parts import BOARD, caption, colours, legend, panels
+
+_BAR_INCHES = 0.17
+_GREYS = ("0.78", "0.5", "0.25")
+
+
+def strategy_bars(runs: pd.DataFrame, published: pd.DataFrame | None) -> Figure:
+    notes = "Whiskers and \N{PLUS-MINUS SIGN} are 95% Wilson intervals."
+    bars, colour = runs, colours(runs.player)
+    if published is not None:
+        others = _beside(runs, published)
+        colour |= dict(zip(others.player.unique(), cycle(_GREYS)))
+        bars = pd.concat([runs, others])
+        notes += " Published rates are from their authors' own start cells."
+        for solver, source in dict(zip(others.solver, others.source, strict=True)).items():
+            notes += f" {solver}: {source}."
+
+    rules = [alike for _, alike in bars.groupby("first_click", sort=False)]
+    slots = max(len(alike) + alike.groupby(["board", "start"]).ngroups for alike in rules)
+    figure, all_axes = panels(len(rules), min(len(rules), 2), 0.7 + slots * _BAR_INCHES)
+    handles: dict[str, Any] = {}
+    for axes, alike in zip(all_axes, rules, strict=True):
+        handles |= _panel(axes, alike, colour)
+        axes.set_ylim(slots - 1, -1)
+    legend(figure, {player: handles[player] for player in colour})
+    caption(figure, runs, "bar", notes)
+    return figure
+
+
+def _beside(runs: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame:
+    """The published rates for the boards and rules that were played, as more runs."""
+    played = runs[[*BOARD, "first_click", "board", "start"]].drop_duplicates()
+    others = published.merge(played)
+    return others.assign(player=others.solver + " (published)", rate=100 * others.win_rate)
+
+
+def _panel(axes: Axes, bars: pd.DataFrame, colour: dict[str, str]) -> dict[str, Any]:
+    handles, ticks, place = {}, {}, 0
+    for (board, start), group in bars.groupby(["board", "start"], sort=False):
+        name = str(board).replace(" ", "\n", 1) if len(group) > 2 else board
+        ticks[place + (len(group) - 1) / 2] = f"{name}\nfrom {start}"
+        for bar in sorted(group.itertuples(), key=lambda bar: list(colour).index(str(bar.player))):
+            handles[str(bar.player)] = _bar(axes, place, bar, colour[str(bar.player)])
+            place += 1
+        place += 1
+    rule = bars.first_click.iloc[0]
+    axes.set(title=f"{rule} first click" if rule else "given boards", xlabel="Games won (%)")
+    axes.set_yticks(list(ticks), list(ticks.values()), fontsize=8)
+    axes.tick_params(axis="y", length=0)
+    axes.set_xticks(range(0, 101, 25))
+    axes.set_xlim(0, 100)
+    axes.grid(axis="x")
+    return handles
+
+
+def _bar(axes: Axes, place: int, bar: Any, colour: str) -> Any:
+    text, end = f"{bar.rate:g}", bar.rate  # a published rate keeps its own digits
+    if pd.notna(bar.high):
+        reach = max(bar.high - bar.rate, bar.rate - bar.low)
+        text, end = f"{bar.rate:.2f} \N{PLUS-MINUS SIGN} {reach:.2f}", bar.high
+        axes.hlines(place, bar.low, bar.high, color="black", lw=0.8)
+    label = axes.annotate(text, (end, place), (3, 0), textcoords="offset points", va="center")
+    label.set(size=7, bbox={"color": "white", "pad": 0.5})  # over the grid
+    return axes.barh(place, bar.rate, height=0.85, color=colour)

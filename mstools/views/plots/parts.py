@@ -1,0 +1,92 @@
+"""What the plots share: names for things, colours, and the frame with its caption."""
+
+import math
+import textwrap
+from collections.abc import Iterable
+from itertools import cycle
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from mstools.errors import InputError
+from mstools.rules import PRESETS
+from mstools.views.summary import strategy_name
+
+SIZE = ["rows", "cols"]
+BOARD = [*SIZE, "mines"]
+START = ["start_row", "start_col"]
+WIDTH = 7.0  # inches: the text of a two-column page
+TIMES = "\N{MULTIPLICATION SIGN}"
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#000000", "#f0e442")
+_PRESET_NAMES = {board: name for name, board in PRESETS.items()}
+_CAPTION_LETTERS, _LEGEND_LETTERS, _KEY_LETTERS = 125, 105, 9  # in a line
+_TALLEST = 100  # inches
+
+
+def labelled(table: pd.DataFrame) -> pd.DataFrame:
+    """The runs with names and percentages. Of runs that differ only in seed or length, the
+    longest is kept, and then the latest."""
+    rows: list[Any] = list(table.itertuples())
+    runs = table.assign(
+        player=[strategy_name(row) for row in rows],
+        board=[row.boards or _board_name(row) for row in rows],
+        start=[_start_name(row) for row in rows],
+        rate=100 * table.win_rate,
+        low=100 * table.ci_low,
+        high=100 * table.ci_high,
+    )
+    by_length = runs.sort_values("games", kind="stable")
+    same = ["board", "first_click", "start", "player"]
+    return by_length.drop_duplicates(same, keep="last").sort_index()
+
+
+def rule_name(runs: pd.DataFrame) -> str:
+    """The name of the rule that some runs share, with their start cells if those are few."""
+    if not runs.first_click.iloc[0]:
+        return "given boards"
+    starts = runs.start.unique()
+    where = f" at {' or '.join(starts)}" if len(starts) <= 2 else ""
+    return f"{runs.first_click.iloc[0]} first click{where}"
+
+
+def colours(names: Iterable[Any]) -> dict[Any, str]:
+    return dict(zip(dict.fromkeys(names), cycle(_COLOURS)))
+
+
+def panels(count: int, across: int, height: float) -> tuple[Figure, list[Axes]]:
+    """A page-wide figure of panels, each row of them `height` inches tall."""
+    down = math.ceil(count / across)
+    if down * height > _TALLEST:
+        raise InputError("too many runs for one picture: choose another --kind, or fewer rows")
+    figure = Figure((WIDTH, down * height + 0.8), layout="constrained")
+    return figure, [figure.add_subplot(down, across, place + 1) for place in range(count)]
+
+
+def legend(figure: Figure, handles: dict[str, Any], title: str = "") -> None:
+    """Add a legend above the panels, in as few and as even rows as fit."""
+    across = max(1, _LEGEND_LETTERS // (max(map(len, handles)) + _KEY_LETTERS))
+    columns = math.ceil(len(handles) / math.ceil(len(handles) / across))
+    figure.legend(handles.values(), handles, title=title, loc="outside upper center", ncols=columns)
+
+
+def caption(figure: Figure, runs: pd.DataFrame, unit: str, notes: str) -> None:
+    """Add a caption, so that no rate is shown without its number of games."""
+    fewest, most = int(runs.games.min()), int(runs.games.max())
+    games = f"{fewest:,}" if fewest == most else f"{fewest:,} to {most:,}"
+    seed = f", seed {runs.seed.iloc[0]}" if runs.seed.nunique() == 1 else ""
+    text = textwrap.fill(f"{games} games a {unit}{seed}. {notes}", _CAPTION_LETTERS)
+    figure.supxlabel(text, fontsize=7, color="0.3")
+
+
+def _board_name(row: Any) -> str:
+    name = f"{row.rows:.0f}{TIMES}{row.cols:.0f}/{row.mines:.0f}"
+    return f"{_PRESET_NAMES.get((row.rows, row.cols, row.mines), '')} {name}".strip()
+
+
+def _start_name(row: Any) -> str:
+    known = pd.notna(row.start_row) and pd.notna(row.start_col)
+    return f"({row.start_row:.0f}, {row.start_col:.0f})" if known else "own starts"

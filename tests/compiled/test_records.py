@@ -1,0 +1,23 @@
+import numpy as np
+
+from mstools.compiled.records import CACHE_LINE, Array, Record, allocate, array, layout
+from mstools.compiled.simd import Stored
+
+
+class Inner(Record):
+    flag: bool
+    vector: Stored
+    count: int
+
+
+class Outer(Record):
+    small: Array[int] = array(np.int8, 3)
+    number: int
+    inners: Array[Inner] = array(Inner, 2)
+
+
+def test_vectors_lie_on_cache_lines_whatever_stands_before_them():
+    outer = allocate(Outer)
+    addresses = [inner.vector.lane.ctypes.data for inner in outer.inners]
+    assert [address % CACHE_LINE for address in addresses] == [0, 0]
+    assert layout(Outer).fields["number"][1] == 8

@@ -1,0 +1,214 @@
+import errno
+import os
+import re
+import signal
+import subprocess
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from mstools.simulation.output import recording
+from mstools.simulation.output.checkpoint import Checkpoint
+from mstools.simulation.output.tables import SummaryFile
+from mstools.simulation.tally import Tally
+from tests.mutation import mutants
+
+RULES = ("--preset", "beginner", "--strategy", "safest")
+FILES = ("--out", "row.csv", "--games-out", "games.csv")
+COMMAND = ("simulate", *RULES, "--n", 3000, *FILES)
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
+
+
+@pytest.fixture
+def interrupted(run, monkeypatch):
+    """Run a command, and press Ctrl-C once a run has some games."""
+
+    def invoke(*arguments, after=50, when=lambda tally: True):
+        add = Tally.add
+
+        def add_and_interrupt(tally, played):
+            add(tally, played)
+            if tally.games >= after and when(tally):
+                raise KeyboardInterrupt
+
+        with monkeypatch.context() as patch:
+            patch.setattr(Tally, "add", add_and_interrupt)
+            assert run(*arguments).exit_code == 130
+
+    return invoke
+
+
+def rows(path):
+    return pd.read_csv(path).drop(columns="seconds")
+
+
+def assert_as_unbroken(run, *command):
+    """The command's files are those of a run with the same seed that nothing stopped."""
+    seed = pd.read_csv("row.csv").seed[0]
+    run(*command, "--seed", seed, "--out", "plain.csv", "--games-out", "plain-games.csv")
+    pd.testing.assert_frame_equal(rows("row.csv"), rows("plain.csv"))
+    assert Path("games.csv").read_bytes() == Path("plain-games.csv").read_bytes()
+
+
+@posix_only
+def test_a_run_survives_sigkill(run, spawn, wait_until, gated, state_folder):
+    command = ("simulate", "--preset", "beginner", "--strategy", gated, "--n", 3000, *FILES)
+    process = spawn("-m", "mstools", *command, "--jobs", 2, stderr=subprocess.PIPE)
+    wait_until(lambda: any(state_folder.rglob("*.json")), process)
+    size = Path("games.csv").stat().st_size
+    wait_until(lambda: Path("games.csv").stat().st_size > size, process)
+    process.kill()
+    process.communicate()  # returns only once the worker processes have gone too
+    Path("slow").unlink()
+    assert re.search(r"Resuming after [1-9]", run(*command, "--jobs", 1).stderr)
+    assert_as_unbroken(run, *command, "--jobs", 1)
+    assert not any(path.is_file() for path in state_folder.rglob("*"))
+
+
+@posix_only
+def test_ctrl_c_records_the_first_games(run, spawn, wait_until):
+    process = spawn("-m", "mstools", "simulate", *RULES, "--n", 10**12, *FILES)
+    wait_until(lambda: Path("games.csv").exists() and Path("games.csv").stat().st_size, process)
+    process.send_signal(signal.SIGINT)
+    assert process.wait() == 130
+    assert_as_unbroken(run, "simulate", *RULES, "--n", pd.read_csv("row.csv").games[0])
+
+
+@posix_only
+def test_a_run_survives_a_games_file_that_cannot_grow(run, spawn):
+    import resource
+
+    run("simulate", *RULES, "--n", 1)  # compiled code would not fit either
+    process = spawn(
+        *("-m", "mstools", *COMMAND),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)),
+        stderr=subprocess.PIPE,
+    )
+    assert "Error: games.csv: File too large" in process.communicate()[1]
+    assert process.returncode == 1
+    assert "Resuming" in run(*COMMAND).stderr
+    assert_as_unbroken(run, *COMMAND)
+
+
+def test_a_finished_run_survives_a_summary_that_cannot_be_written(run, monkeypatch):
+    def fail(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(SummaryFile, "add", fail)
+        assert run(*COMMAND).exit_code == 1
+    assert "Resuming after 3,000 games" in run(*COMMAND).stderr
+    assert_as_unbroken(run, *COMMAND)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        COMMAND,
+        ("simulate", *RULES, "--precision", 0.8, *FILES),
+        ("compare", "safest", "basic", "--preset", "beginner", "--n", 3000, *FILES),
+        ("simulate", "--boards", "boards.txt", "--strategy", "basic", *FILES),
+    ],
+)
+def test_the_final_row_replaces_the_partial_ones(run, interrupted, command):
+    run("gen", "--preset", "beginner", "--n", 1000, "--out", "boards.txt")
+    interrupted(*command)
+    partial = rows("row.csv")
+    interrupted(*command)
+    assert list(rows("row.csv").games > partial.games) == [True] * len(partial)
+    assert f"of seed {partial.seed[0]}; --restart" in run(*command).stderr
+    assert_as_unbroken(run, *command)
+
+
+def test_a_sweep_resumes_inside_a_run(run, interrupted):
+    Path("s.toml").write_text('size = "5x5"\nmines = [2, 3, 4]\nstrategy = "basic"\nn = 500')
+    interrupted("sweep", "s.toml", when=lambda tally: tally.run.source.mines == 3)
+    partial = rows("results/s.csv")
+    assert list(partial.games == 500) == [True, False]
+    assert f"Resuming after {partial.games.sum()} games" in run("sweep", "s.toml").stderr
+    Path("s.toml").write_text(Path("s.toml").read_text() + f"\nseed = {partial.seed[0]}")
+    run("sweep", "s.toml", "--out", "plain.csv")
+    pd.testing.assert_frame_equal(rows("results/s.csv"), rows("plain.csv"))
+
+
+@pytest.mark.parametrize(
+    "change", [("--seed", 2), ("--mines", 11), ("--n", 2999), ("--strategy", "basic")]
+)
+def test_another_command_leaves_the_checkpoint_alone(run, interrupted, change):
+    command = ("simulate", *RULES, "--n", 3000, "--seed", 1, "--out", "row.csv")
+    interrupted(*command)
+    assert "Resuming" not in run(*command, *change).stderr
+    assert "Resuming" in run(*command).stderr
+    assert len(rows("row.csv")) == 2
+
+
+def test_restart_declines(run, interrupted, state_folder):
+    interrupted(*COMMAND)
+    assert "Resuming" not in run(*COMMAND, "--restart").stderr
+    assert list(rows("row.csv").games == 3000) == [False, True]
+    assert not any(state_folder.rglob("*.json"))
+
+
+def test_another_solver_starts_afresh(run, interrupted, monkeypatch):
+    interrupted(*COMMAND)
+    monkeypatch.setattr(recording, "solver_identity", lambda: "another")
+    assert "Starting afresh: the solver" in run(*COMMAND).stderr
+
+
+@pytest.mark.parametrize("edited", ["gated.py", "boards.txt", "games.csv"])
+def test_an_edited_file_starts_afresh(run, interrupted, gated, edited):
+    Path("slow").unlink()
+    run("gen", "--preset", "beginner", "--n", 300, "--out", "boards.txt")
+    command = ("simulate", "--boards", "boards.txt", "--strategy", gated, "--jobs", 1, *FILES)
+    interrupted(*command)
+    Path(edited).write_text("\n" + Path(edited).read_text())
+    assert "Starting afresh" in run(*command).stderr
+    assert list(pd.read_csv("games.csv").game) == list(range(300))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason", "is_kept"),
+    [
+        ("}}", "", "is damaged", False),
+        ('"won": ', '"won": 1', "checksum does not match", False),
+        ('"version": 1', '"version": 2', "newer mstools", True),
+    ],
+)
+def test_an_unfit_checkpoint_is_passed_over(
+    run, interrupted, state_folder, old, new, reason, is_kept
+):
+    interrupted(*COMMAND)
+    file = next(state_folder.rglob("*.json"))
+    file.write_text(file.read_text().replace(old, new))
+    result = run(*COMMAND)
+    assert (result.exit_code, reason in result.stderr, file.exists()) == (0, True, is_kept)
+    assert rows("row.csv").wins[1] == pd.read_csv("games.csv").won.sum()
+    assert len(pd.read_csv("games.csv")) == 3000
+
+
+def test_no_damage_changes_what_a_checkpoint_says(state_folder):
+    checkpoint = Checkpoint("command")
+    checkpoint.save(seed=1, games=20, sums={"won": 7.0})
+    checkpoint.release()
+    (file,) = state_folder.rglob("*.json")
+    whole = {"command": "command", "seed": 1, "games": 20, "sums": {"won": 7.0}}
+    for mutant in mutants([file.read_bytes()], 100):
+        file.write_bytes(mutant)
+        assert checkpoint.take_over(None) in (None, whole)
+        checkpoint.release()
+
+
+def test_a_running_command_keeps_its_checkpoint():
+    running = Checkpoint("command")
+    running.save(seed=1)
+    assert Checkpoint("command").take_over(None) is None
+    running.release()
+    assert Checkpoint("command").take_over(None)["seed"] == 1
+
+
+def test_a_run_goes_on_without_a_state_folder(run, monkeypatch):
+    Path("file").touch()
+    monkeypatch.setenv("MSTOOLS_STATE_DIR", "file/state")
+    result = run(*COMMAND)
+    assert (result.exit_code, result.stderr.count("Cannot save a checkpoint")) == (0, 1)

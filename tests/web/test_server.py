@@ -1,0 +1,114 @@
+import json
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import pytest
+
+from mstools.web.api import MAX_GAMES
+from tests.mutation import mutants
+
+
+@pytest.fixture
+def ask(address):
+    def request(path, body=None, **headers):
+        with closing(HTTPConnection(urlsplit(address).netloc)) as connection:
+            data = json.dumps(body) if isinstance(body, dict) else body
+            connection.request("GET" if body is None else "POST", path, data, headers)
+            response = connection.getresponse()
+            return response.status, json.loads(response.read())
+
+    return request
+
+
+@pytest.fixture
+def game(ask):
+    return f"/api/games/{ask('/api/games', {})[1]['key']}"
+
+
+def settled(ask, game, **command):
+    status, state = ask(game, command)
+    assert status == 200
+    while state["busy"]:
+        state = ask(game)[1]
+    return state
+
+
+def test_it_listens_on_loopback_and_says_when_its_port_is_taken(address, run):
+    assert urlsplit(address).hostname == "127.0.0.1"
+    result = run("play", "--web", "--no-browser", "--port", urlsplit(address).port)
+    assert result.exit_code == 1
+    assert "cannot listen on port" in result.stderr
+
+
+def test_only_its_own_page_is_answered(ask, game, address):
+    assert ask(game, Origin=address.rstrip("/"))[0] == 200
+    for headers in (
+        {"Host": "example.test"},
+        {"Host": "localhost.example.test"},
+        {"Origin": "http://example.test"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Origin": "null"},
+    ):
+        assert ask("/", **headers)[0] == 403
+        assert ask(game, {"command": "flag", "cell": [0, 0]}, **headers)[0] == 403
+    assert ask(game)[1]["minesLeft"] == 4
+
+
+@pytest.mark.parametrize(
+    ("body", "status"),
+    [
+        ("not json", 400),
+        ("[" * 1000, 400),
+        ("[]", 400),
+        ({}, 400),
+        ({"command": "stop"}, 400),
+        ({"command": ["open"]}, 400),
+        ({"command": "open"}, 400),
+        ({"command": "open", "cell": [-1, 0]}, 400),
+        ({"command": "flag", "cell": [0.5, 0]}, 400),
+        ({"command": "choose", "rows": 101, "cols": 100, "mines": 1}, 400),
+        ({"command": "choose", "rows": 2, "cols": 2, "mines": 4}, 400),
+        ({"command": "choose", "rows": "2"}, 400),
+        ({"command": "new", "padding": "x" * 2000}, 413),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_bad_request_gets_a_reason_and_changes_nothing(ask, game, body, status):
+    before = ask(game)
+    answer = ask(game, body)
+    assert (answer[0], list(answer[1])) == (status, ["error"])
+    assert ask(game) == before
+
+
+def test_only_the_games_used_last_are_held(ask, game):
+    oldest = ask("/api/games", {})[1]["key"]
+    for _ in range(MAX_GAMES - 1):
+        assert ask(game)[0] == 200
+        ask("/api/games", {})
+    assert ask(f"/api/games/{oldest}")[0] == 404
+    assert ask(game)[0] == 200
+
+
+def test_two_boards_that_look_alike_get_the_same_answer(ask, game):
+    """So the answer holds nothing about the mines, or the seed."""
+    by_number = {}
+    for _ in range(10):  # with nine possible numbers, two of these must agree
+        settled(ask, game, command="choose", rows=20, cols=20, mines=360)
+        state = settled(ask, game, command="open", cell=[9, 9]) | {"seconds": 0}
+        assert by_number.setdefault(state["faces"][9][9], state) == state
+
+
+def test_damaged_requests(ask, game):
+    samples = [
+        b'{"command": "open", "cell": [3, 3]}',
+        b'{"command": "chord", "cell": [1, 1]}',
+        b'{"command": "choose", "rows": 5, "cols": 6, "mines": 3, "noGuess": false}',
+        *(b'{"command": "%b"}' % name for name in (b"save", b"resume", b"undo", b"pause", b"new")),
+    ]
+    assert {ask(game, mutant)[0] for mutant in mutants(samples, 300)} == {200, 400, 413}
+
+
+def test_the_largest_board_and_request(ask, game):
+    command = json.dumps({"command": "choose", "rows": 100, "cols": 100, "mines": 1})
+    assert [ask(game, command.ljust(size))[0] for size in (1024, 1025)] == [200, 413]

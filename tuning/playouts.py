@@ -1,0 +1,70 @@
+"""What rival guesses are worth: each is played out on the same layouts, drawn at random.
+
+Guesses differ in worth by a few thousandths and a game's result by a half, so the luck has to
+go. Sharing the layouts cancels what lies far away. And the network's own score stands in for
+the luck of each click: a playout adds up only its *surprises*, the score of the next guess less
+the value that the network gave to the outcome that led there. A rival's score plus the mean of
+that sum is its true worth, however wrong the network is.
+"""
+
+import numpy as np
+
+from mstools.autoplay import play_on
+from mstools.compiled.jit import helper
+from mstools.compiled.records import Array, Record, array
+from mstools.engine.minefield import MINED, Minefield
+from mstools.engine.moves import click
+from mstools.engine.view import View, take_back
+from mstools.solver.guessing import Solver
+from mstools.solver.logic.facts import (
+    Facts,
+    copy_facts,
+    mines_around,
+)
+from mstools.solver.logic.prove import MINE_TOTAL, STALLED
+from mstools.solver.logic.recount import recount
+from tuning.guesses import Appraisal, Memory, playout_guess
+from tuning.sampling import BATCH, Samples, draw_batch, lay_sample
+
+RIVALS = 5
+TURNS = 5  # surprises are kept apart by their turn in the playout; the last has all later ones
+
+
+class Playouts(Record):
+    rival_count: int
+    rivals: Array[Appraisal] = array(Appraisal, RIVALS)
+    surprises: Array[float] = array(np.float64, RIVALS, TURNS)
+    start: Facts
+    samples: Samples
+    minefield: Minefield  # the layout being played
+    memory: Memory
+
+
+@helper
+def play_batch(playouts: Playouts, view: View, solver: Solver) -> None:
+    """Add each rival's surprises on a batch of layouts. Leaves the position counted as it was."""
+    logic, opened = solver.logic, view.opened
+    draw_batch(playouts.samples, logic, solver.stream)
+    copy_facts(playouts.start, logic.facts)
+    for layout in range(BATCH):
+        lay_sample(playouts.minefield, playouts.samples, layout, view.grid)
+        for rival in range(playouts.rival_count):
+            _play_out(playouts, view, solver, rival)
+            take_back(view, opened)
+            copy_facts(logic.facts, playouts.start)
+    recount(logic)
+
+
+@helper
+def _play_out(playouts: Playouts, view: View, solver: Solver, rival: int) -> None:
+    field, guess, turn = playouts.minefield, playouts.rivals[rival], 0
+    while not guess.is_solved and field.ground[guess.cell] != MINED:
+        cell = guess.cell
+        expected = guess.values[field.number[cell] - mines_around(solver.logic.facts, cell)]
+        click(field, view, cell)
+        if play_on(field, view, solver.logic, MINE_TOTAL) != STALLED:
+            playouts.surprises[rival, turn] += 1 - expected
+            return
+        guess = playout_guess(playouts.memory, view, solver)
+        playouts.surprises[rival, turn] += guess.score - expected
+        turn = min(turn + 1, TURNS - 1)
