@@ -1,5 +1,6 @@
 """Reading and writing files, whatever they hold.
 
 `files` opens them and writes them whole, and `text` decodes them. `toml` reads what users write,
-and `documents` the versioned JSON that we keep in the user's `folders`.
+and `documents` the versioned JSON that we keep in the user's `folders`. `extensions` warns of a
+name that promises another kind of file.
 """

@@ -2,24 +2,33 @@
 
 import codecs
 import io
+import json
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-
-def encoding_of(head: bytes) -> str:
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    for name, high_bytes in ("utf-16-le", head[1:200:2]), ("utf-16-be", head[0:200:2]):
-        if high_bytes.count(0) > 0.75 * len(high_bytes):
-            return name
-    return "utf-8-sig"
+# Unicode, and the code pages of Windows that a few words are enough to tell apart.
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_ENCODINGS = (*_UNICODE, "cp1252", "cp932", "cp949", "gb18030")
 
 
-def decoded(head: bytes, rest: Iterable[bytes]) -> Iterator[str]:
+def detect_encoding(data: bytes) -> str:
+    """The codec of a file that begins with `data`. It reads and writes any byte order mark."""
+    # chardet takes a grid in UTF-16 without a mark for binary, and a tenth of a second to start.
+    return (not data.isascii() and _likeliest(data)) or json.detect_encoding(data)
+
+
+def _likeliest(data: bytes) -> str | None:
+    import chardet
+
+    found = chardet.detect(
+        data, max_bytes=len(data), include_encodings=_ENCODINGS, compat_names=False
+    )
+    return found["encoding"]
+
+
+def decoded(head: bytes, rest: Iterable[bytes] = ()) -> Iterator[str]:
     """Chunks of text with LF line ends. A bad byte matters only if it falls in a grid."""
-    characters = codecs.getincrementaldecoder(encoding_of(head))("replace")
+    characters = codecs.getincrementaldecoder(detect_encoding(head))("replace")
     decoder = io.IncrementalNewlineDecoder(characters, translate=True)
     for chunk in chain([head], rest):
         yield decoder.decode(chunk)

@@ -7,7 +7,7 @@ from typing import Any
 
 from mstools.errors import InputError, blaming
 from mstools.storage.files import input_name, open_input, read_at_most
-from mstools.storage.text import encoding_of
+from mstools.storage.text import detect_encoding
 
 _MOST_BYTES = 1_000_000  # room for the longest sweep allowed, with each run written out
 
@@ -18,6 +18,6 @@ def read_toml(path: str) -> Iterator[dict[str, Any]]:
     with open_input(path) as file, blaming(input_name(path), ValueError):
         data = read_at_most(file, _MOST_BYTES)
         try:
-            yield tomllib.loads(data.decode(encoding_of(data)))
+            yield tomllib.loads(data.decode(detect_encoding(data)))
         except RecursionError as error:
             raise InputError("its lists are nested too deeply") from error

@@ -1,0 +1,38 @@
+import pytest
+
+from mstools.storage.extensions import warn_of_extension
+from mstools.storage.text import decoded, detect_encoding
+
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+SHEET = "rows,cols,notes\n9,9,{}\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *[(text, name) for text in ("*.\n", "⚑1\n11\n", "扫雷\n*..\n...\n") for name in UNICODE],
+        *[(SHEET.format(note), "cp1252") for note in ("Zoë", "naïve", "5 €", "Größe")],
+        (SHEET.format("テストの結果"), "cp932"),
+    ],
+)
+def test_text_is_read_and_written_back_as_it_was_saved(text, encoding):
+    data = text.encode(encoding)
+    assert "".join(decoded(data)) == text
+    assert text.encode(detect_encoding(data)) == data
+
+
+def test_a_character_or_a_line_end_may_straddle_two_chunks():
+    head, tail = "⚑1\r\n".encode(), "⚑2\r\n1.".encode()
+    for cut in range(len(tail)):
+        assert "".join(decoded(head + tail[:cut], [tail[cut:]])) == "⚑1\n⚑2\n1."
+
+
+def test_the_only_accent_may_come_late():
+    assert detect_encoding(("9,9,\n" * 60_000 + SHEET.format("Zoë")).encode("cp1252")) == "cp1252"
+
+
+@pytest.mark.parametrize(("name", "warned"), [("a.XLSX", True), ("a.txt", False), ("zip", False)])
+def test_a_well_known_extension_gets_a_warning(name, warned, caplog):
+    warn_of_extension(name, "plain CSV")
+    assert ("written as plain CSV, though .xlsx names a spreadsheet" in caplog.text) == warned
+    assert len(caplog.records) == warned
