@@ -1,17 +1,34 @@
 """The engine's entry points for Python code."""
 
+from typing import Any, cast
+
 import numpy as np
 import numpy.typing as npt
 
-from mstools.compiled.jit import kernel
+from mstools.compiled.jit import helper, kernel
+from mstools.compiled.records import Record
 from mstools.engine.grid import index_of
 from mstools.engine.measures import measure
 from mstools.engine.minefield import Minefield, load_field, store_field
 from mstools.engine.moves import chord, click, cover, toggle_flag
 from mstools.engine.placement import Deal, deal_game
-from mstools.engine.view import View
+from mstools.engine.view import View, is_lost, is_won, take_back
 
 CLICK, FLAG, CHORD = range(3)
+PLAYING, WON, LOST = range(3)
+
+
+class GameState(Record):
+    minefield: Minefield
+    visible: View
+
+
+# An array of one `GameState`, which reaches a kernel many times faster than the record itself.
+HeldGame = npt.NDArray[np.void]
+
+
+def held_game(game: GameState) -> HeldGame:
+    return np.asarray(cast(Any, game).base)
 
 
 @kernel
@@ -25,20 +42,36 @@ def deal_boards(
 
 
 @kernel
-def start_game(field: Minefield, view: View, mines: npt.NDArray[np.bool_]) -> None:
-    load_field(field, mines)
-    cover(field, view)
+def start_game(held: HeldGame, mines: npt.NDArray[np.bool_]) -> None:
+    game: GameState = held[0]
+    load_field(game.minefield, mines)
+    cover(game.minefield, game.visible)
 
 
 @kernel
-def make_move(field: Minefield, view: View, move: int, row: int, col: int) -> None:
+def make_move(held: HeldGame, move: int, row: int, col: int) -> tuple[bool, int, int]:
+    """Says whether the move changed anything, how many cells are open, and the game's status."""
+    field, view = held[0].minefield, held[0].visible
     cell = index_of(view.grid, row, col)
+    opened, shown = view.opened, view.shown[cell]
     if move == CLICK:
         click(field, view, cell)
     elif move == FLAG:
         toggle_flag(view, cell)
     else:
         chord(field, view, cell)
+    changed = view.opened > opened or view.shown[cell] != shown or is_lost(view)
+    return changed, view.opened, status_of(view)
+
+
+@kernel
+def cover_again(held: HeldGame, opened: int) -> None:
+    take_back(held[0].visible, opened)
+
+
+@helper
+def status_of(view: View) -> int:
+    return LOST if is_lost(view) else WON if is_won(view) else PLAYING
 
 
 @kernel

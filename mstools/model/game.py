@@ -1,22 +1,39 @@
 """A game: a board being played."""
 
-from typing import Literal, NamedTuple
-
-import numpy as np
+from typing import Literal, NamedTuple, get_args
 
 from mstools.compiled.records import allocate
-from mstools.engine.grid import NO_CELL, cell_at, interior
-from mstools.engine.kernels import CHORD, CLICK, FLAG, make_move, start_game
-from mstools.engine.minefield import Minefield
-from mstools.engine.view import HIDDEN, View, is_lost, is_won
+from mstools.engine.grid import cell_at, interior
+from mstools.engine.kernels import (
+    FLAG,
+    LOST,
+    PLAYING,
+    WON,
+    GameState,
+    cover_again,
+    held_game,
+    make_move,
+    start_game,
+)
 from mstools.model.board import Board, checked_board
 from mstools.model.position import Position
 from mstools.rules import Cell, checked_cell
 
 Status = Literal["playing", "won", "lost"]
+Kind = Literal["click", "flag", "chord"]
+
+_STATUSES: tuple[Status, ...] = get_args(Status)
+_KINDS: tuple[Kind, ...] = get_args(Kind)  # both in the order of the kernels' codes
+
+
+class Move(NamedTuple):
+    kind: Kind
+    cell: Cell
 
 
 class _Move(NamedTuple):
+    """A move as pickles hold it."""
+
     kind: int
     cell: Cell
     opened_before: int
@@ -31,75 +48,84 @@ class Game:
 
     def __init__(self, board: Board) -> None:
         self.board = checked_board(board)
-        self._field, self._view = allocate(Minefield), allocate(View)
-        start_game(self._field, self._view, board.mined)
+        state = allocate(GameState)
+        self._held, self._view = held_game(state), state.visible
+        start_game(self._held, board.mined)
         self._shown = interior(self._view.grid, self._view.shown)
-        self._history: list[_Move] = []
+        self._moves: list[Move] = []
+        self._opened = [0]  # cells, at the start and after each move
+        self._status = WON if board.mines == board.mined.size else PLAYING
 
     @property
     def status(self) -> Status:
         """Won when every safe cell is open, whatever the flags."""
-        if is_lost(self._view):
-            return "lost"
-        return "won" if is_won(self._view) else "playing"
+        return _STATUSES[self._status]
 
     @property
     def position(self) -> Position:
         return Position(self._shown, self.board.mines)
 
     @property
+    def moves(self) -> list[Move]:
+        """The moves that changed something and were not taken back, in order."""
+        return self._moves.copy()
+
+    @property
     def opened(self) -> int:
         """The number of opened cells."""
-        return int(self._view.opened)
+        return self._opened[-1]
 
     @property
     def exploded(self) -> Cell | None:
         """The mine that lost the game."""
-        if not is_lost(self._view):
+        if self._status != LOST:
             return None
         row, col = cell_at(self._view.grid, self._view.exploded)
         return int(row), int(col)
 
     def click(self, row: int, col: int) -> bool:
         """Open a cell, unless it is flagged."""
-        return self._play(CLICK, (row, col))
+        return self._play("click", (row, col))
 
     def flag(self, row: int, col: int) -> bool:
         """Set or remove a flag."""
-        return self._play(FLAG, (row, col))
+        return self._play("flag", (row, col))
 
     def chord(self, row: int, col: int) -> bool:
         """Open the neighbours of a number that has as many flags around it."""
-        return self._play(CHORD, (row, col))
+        return self._play("chord", (row, col))
 
     def undo(self) -> bool:
         """Take back the last move that changed something, even one that ended the game."""
-        if not self._history:
+        if not self._moves:
             return False
-        move, view = self._history.pop(), self._view
-        if move.kind == FLAG:
-            make_move(self._field, view, FLAG, *move.cell)
-        np.asarray(view.shown)[np.asarray(view.log)[move.opened_before : view.opened]] = HIDDEN
-        view.opened, view.exploded = move.opened_before, NO_CELL
+        move = self._moves.pop()
+        if move.kind == "flag":
+            make_move(self._held, FLAG, *move.cell)
+        self._opened.pop()
+        cover_again(self._held, self.opened)
+        self._status = PLAYING
         return True
 
-    def _play(self, kind: int, cell: Cell) -> bool:
+    def _play(self, kind: Kind, cell: Cell) -> bool:
         cell = checked_cell(cell, self.board.rows, self.board.cols)
-        if self.status != "playing":
+        if self._status != PLAYING:
             return False
-        opened, shown = self.opened, self._shown[cell]
-        make_move(self._field, self._view, kind, *cell)
-        changed = bool(self.opened > opened or self._shown[cell] != shown or is_lost(self._view))
+        changed, opened, self._status = make_move(self._held, _KINDS.index(kind), *cell)
         if changed:
-            self._history.append(_Move(kind, cell, opened))
+            self._moves.append(Move(kind, cell))
+            self._opened.append(opened)
         return changed
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Game, (self.board,), self._history  # the records are large: replay instead
+        """The records are large, so a copy replays the moves instead."""
+        moves = zip(self._moves, self._opened, strict=False)
+        history = [_Move(_KINDS.index(kind), cell, opened) for (kind, cell), opened in moves]
+        return Game, (self.board,), history
 
     def __setstate__(self, history: list[_Move]) -> None:
         for move in history:
-            self._play(move.kind, move.cell)
+            self._play(_KINDS[move.kind], move.cell)
 
     def __repr__(self) -> str:
         return f"<Game {self.board.rows}x{self.board.cols}, {self.opened} opened, {self.status}>"

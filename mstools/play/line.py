@@ -12,7 +12,8 @@ from pathlib import Path
 from mstools.errors import InputError, unknown_name
 from mstools.formats.codecs.boxed import draw, mine_symbol, position_symbols
 from mstools.model.cells import cells_where
-from mstools.play.match import Face, Kind, Match
+from mstools.model.game import Kind
+from mstools.play.match import Face, Match
 from mstools.play.scores import score_table
 from mstools.play.session import Session
 from mstools.rules import Cell

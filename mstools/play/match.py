@@ -1,24 +1,17 @@
 """One game as a person plays it: dealt at the first click, timed, and shown whole at the end."""
 
+from collections.abc import Iterable
 from enum import IntEnum
-from typing import Literal, NamedTuple
 
 import numpy as np
 import numpy.typing as npt
 
 from mstools.model.board import Board
-from mstools.model.game import Game, Status
+from mstools.model.game import Game, Move, Status
 from mstools.model.position import Position
 from mstools.play.clock import Clock
 from mstools.play.setup import Setup
 from mstools.rules import Cell, checked_cell, seed_or_random
-
-Kind = Literal["click", "flag", "chord"]
-
-
-class Move(NamedTuple):
-    kind: Kind
-    cell: Cell
 
 
 class Face(IntEnum):
@@ -35,11 +28,11 @@ class Face(IntEnum):
 class Match:
     """A `Game` with a clock. There is no game, and only flags can be set, until `lay`."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, moves: Iterable[Move] = ()) -> None:
         self.setup = setup
         self.seed = seed_or_random(setup.seed)
         self.game: Game | None = None
-        self.moves: list[Move] = []  # those that changed something, but not the opening
+        self._waiting = list(moves)  # for the board; the game takes them over
         self.clicks = 0  # every move tried, as efficiency counts them
         self.clock = Clock()
         self.assisted = False
@@ -48,6 +41,13 @@ class Match:
     @property
     def status(self) -> Status:
         return "playing" if self.game is None else self.game.status
+
+    @property
+    def moves(self) -> list[Move]:
+        """The moves that changed something, but not the opening."""
+        if self.game is None:
+            return self._waiting
+        return self.game.moves[0 if self.setup.opening is None else 1 :]
 
     @property
     def position(self) -> Position:
@@ -99,8 +99,8 @@ class Match:
 
     def twin(self) -> "Match":
         """A copy of a match whose board is yet to be laid, with its own draw of the seed."""
-        twin = Match(self.setup)
-        twin.moves, twin.clicks, twin.clock = self.moves[:], self.clicks, Clock(self.clock.seconds)
+        twin = Match(self.setup, self.moves)
+        twin.clicks, twin.clock = self.clicks, Clock(self.clock.seconds)
         return twin
 
     def checked(self, cell: Cell) -> Cell:
@@ -108,10 +108,9 @@ class Match:
 
     def lay(self, board: Board) -> None:
         """Put the board under the moves so far."""
-        self.game = Game(board)
+        moves, self._waiting, self.game = self.moves, [], Game(board)
         if self.setup.opening is not None:
             self.game.click(*self.setup.opening)
-        moves, self.moves = self.moves, []
         for move in moves:
             self._apply(move)
 
@@ -128,11 +127,12 @@ class Match:
         """Take back a move. Taking back the first click takes the mines away again."""
         if not self.moves:
             return False
-        self.moves.pop()
-        if self.game is not None:
+        if self.game is None:
+            self._waiting.pop()
+        else:
             self.game.undo()
             if self.first_click is None:
-                self.game = None
+                self._waiting, self.game = self.moves, None
         self.assisted = True
         self.run_clock()
         return True
@@ -144,10 +144,10 @@ class Match:
     def _apply(self, move: Move) -> bool:
         position = self.position
         if self.game is None:
-            changed = move.kind == "flag"
+            if changed := move.kind == "flag":
+                self._waiting.append(move)
         else:
             changed = getattr(self.game, move.kind)(*move.cell)
         if changed:
-            self.moves.append(move)
             self.before_move = position
         return changed

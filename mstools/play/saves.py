@@ -8,8 +8,9 @@ from typing import get_args
 
 from mstools.errors import InputError, unknown_name
 from mstools.model.board import Board
+from mstools.model.game import Kind, Move
 from mstools.play.clock import Clock, checked_seconds
-from mstools.play.match import Kind, Match, Move
+from mstools.play.match import Match
 from mstools.play.setup import Setup
 from mstools.rules import Rules, checked_cell, checked_number
 from mstools.storage.documents import Format
@@ -58,11 +59,12 @@ def load(path: Path | None = None) -> Match:
         opening = fields["opening"]
         if opening is not None:
             opening = checked_cell(opening, rules.rows, rules.cols)
-        match = Match(Setup(rules, bool(fields["no_guess"]), board=board, opening=opening))
+        moves = []
         for kind, *cell in fields["moves"]:
             if kind not in get_args(Kind):
                 raise unknown_name("move", kind, get_args(Kind))
-            match.moves.append(Move(kind, match.checked(tuple(cell))))
+            moves.append(Move(kind, checked_cell(tuple(cell), rules.rows, rules.cols)))
+        match = Match(Setup(rules, bool(fields["no_guess"]), board=board, opening=opening), moves)
         match.clicks = checked_number("clicks", fields["clicks"])
         match.clock = Clock(checked_seconds(fields["seconds"]))
     return match

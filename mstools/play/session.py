@@ -15,10 +15,11 @@ import numpy as np
 import numpy.typing as npt
 
 from mstools.errors import MstoolsError
+from mstools.model.game import Kind, Move
 from mstools.play import coach, saves
 from mstools.play.background import DEALER, SOLVER, load_engine
 from mstools.play.coach import Note, Odds
-from mstools.play.match import Face, Kind, Match, Move
+from mstools.play.match import Face, Match
 from mstools.play.outcome import conclude
 from mstools.play.pending import Pending
 from mstools.rules import Cell

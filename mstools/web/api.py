@@ -14,8 +14,9 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from mstools.errors import InputError, MstoolsError, unknown_name
+from mstools.model.game import Kind
 from mstools.play import saves
-from mstools.play.match import Kind, Match
+from mstools.play.match import Match
 from mstools.play.scores import COLUMNS, score_rows
 from mstools.play.session import Session
 from mstools.play.setup import LEVELS

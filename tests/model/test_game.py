@@ -1,4 +1,5 @@
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -112,3 +113,11 @@ def test_undo_retraces_every_move(mined, data):
 def test_negative_cells_do_not_wrap_around():
     with pytest.raises(InputError, match="off the board"):
         game_on("..*").click(0, -1)
+
+
+def test_a_game_pickled_by_the_first_release_loads_with_its_moves():
+    game = pickle.loads(Path(__file__).with_name("game-0.1.0.pickle").read_bytes())
+    assert game.position.to_text() == "3 3 2\nF10\n121\n...\n"
+    assert game.moves == [("click", (0, 1)), ("flag", (0, 0)), ("chord", (0, 1))]
+    assert game.undo()
+    assert game.position.to_text() == "3 3 2\nF1.\n...\n...\n"

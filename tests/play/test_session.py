@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mstools import Rules, analyze, generate
+from mstools.model.game import Move
 from mstools.play import clock, coach
-from mstools.play.match import Face, Match, Move
+from mstools.play.match import Face, Match
 from mstools.play.session import Session
 from mstools.play.setup import Setup
 

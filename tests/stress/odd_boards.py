@@ -11,10 +11,9 @@ import pytest
 import mstools
 from mstools import Game, ImpossiblePositionError, MstoolsError, Position, Rules
 from mstools.compiled.records import allocate
-from mstools.engine.kernels import CLICK, deal_boards, make_move
+from mstools.engine.kernels import CLICK, GameState, deal_boards, held_game, make_move
 from mstools.engine.minefield import Minefield
 from mstools.engine.placement import Deal
-from mstools.engine.view import View
 from mstools.model.cells import neighbour_counts
 from mstools.rules import FIRST_CLICKS, MAX_CELLS
 from mstools.simulation.chunks import Chunk, play_chunk
@@ -32,12 +31,12 @@ done = Counter()
 
 def check_that_the_checks_are_on():
     """Both faults are in a helper, on a field of a record. The first is by only three cells."""
-    field, view = allocate(Minefield), allocate(View)
+    field, game = allocate(Minefield), held_game(allocate(GameState))
     too_long = Deal(1, MAX_CELLS + 1, 0, 0, 0, 0)
     with pytest.raises(IndexError):
         deal_boards(field, too_long, 0, 0, np.empty((1, 1, MAX_CELLS + 1), np.bool_))
     with pytest.raises(IndexError):
-        make_move(field, view, CLICK, 0, 4 * MAX_CELLS)
+        make_move(game, CLICK, 0, 4 * MAX_CELLS)
 
 
 def all_rules():

@@ -16,9 +16,10 @@ from textual.theme import Theme
 from textual.widgets import Footer, Static
 
 from mstools.errors import MstoolsError
+from mstools.model.game import Kind
 from mstools.play.background import exit_if_busy
 from mstools.play.coach import Note
-from mstools.play.match import Kind, Match
+from mstools.play.match import Match
 from mstools.play.scores import score_table
 from mstools.play.screen.board import BoardView
 from mstools.play.screen.dialogs import LevelPicker, Page
