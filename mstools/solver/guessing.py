@@ -54,7 +54,7 @@ class Solver(Record):
 @helper
 def choose_guess(solver: Solver, settings: Settings) -> int:
     logic = solver.logic
-    if not settings.counting:
+    if settings.random_guesses or not settings.counting:
         logic.stage, solver.win_chance = RANDOM, UNSOLVED
         return _random_cell(solver)
     logic.stage = ENDGAME

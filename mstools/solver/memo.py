@@ -42,7 +42,8 @@ def look_up(memo: Memo, view: View) -> tuple[int, int]:
 @helper
 def recall_or_choose(memo: Memo, view: View, solver: Solver, settings: Settings) -> int:
     """The cell that `choose_guess` gives, from the memo if the position is there."""
-    is_early = settings.two_clicks and settings.counting and view.opened <= _MOST_OPENED
+    is_random = settings.random_guesses or not settings.counting
+    is_early = settings.two_clicks and not is_random and view.opened <= _MOST_OPENED
     key, place = look_up(memo, view) if is_early else (0, 0)
     if is_early and memo.keys[place] == key:
         cell, solver.win_chance = memo.cells[place], UNSOLVED

@@ -32,10 +32,12 @@ class Settings(NamedTuple):
     outside_margin: float = 0.95
     rivals: int = 0
     gap: float = 0.07
+    random_guesses: bool = False
 
 
 STRATEGIES = {
     "basic": Settings(counting=False),
+    "logic": Settings(random_guesses=True),
     "safest": Settings(endgame_layouts=0, narrow_layouts=0, two_clicks=False, isolated=False),
     "lookahead": Settings(),
     "deep": Settings(

@@ -6,6 +6,7 @@ from mstools.solver.strategies import STRATEGIES
 # Of 1,000 games. A change that is meant to alter play updates these, and says so.
 SIGNATURES = {
     "basic": "4ea13e0af5f0",
+    "logic": "a704b37cbeb1",
     "safest": "6b1428290d89",
     "lookahead": "6d316617cc3c",
     "deep": "a719a0a45a76",

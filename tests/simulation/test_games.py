@@ -105,6 +105,16 @@ def test_remembered_guesses_change_no_result(strategy):
     assert keys.any()
 
 
+def test_logic_guesses_only_where_safest_must_and_then_at_random():
+    rules = Rules.preset("beginner")
+    logic, safest = play(rules, "logic", 500), play(rules, "safest", 500)
+    assert ((logic["guesses"] == 0) == (safest["guesses"] == 0)).all()
+    boards = np.array([[[0, 1, 0], [0, 0, 0], [0, 0, 1]]] * 300, bool)
+    results = play(Rules(3, 3, 2), "logic", boards=boards)
+    fatal_at_once = (results["opened"] == 1).mean()
+    assert fatal_at_once == pytest.approx(2 / 8, abs=0.07)
+
+
 def test_no_expert_game_is_lost_on_a_cell_called_safe():
     results = play(Rules.preset("expert"), "safest", 20_000)
     assert not results["lost_on_safe_cell"].any()
