@@ -18,7 +18,7 @@ def solve(field: Minefield, view: View, logic: Logic, start: int, hardest: int) 
     return play_on(field, view, logic, hardest)
 
 
-@kernel  # not a helper, so that its callers share one compilation of the solver
+@kernel
 def play_on(field: Minefield, view: View, logic: Logic, hardest: int) -> int:
     """Open all that reasoning up to `hardest` proves safe. Returns the hardest used, or STALLED.
 

@@ -25,14 +25,14 @@ _TASKS_PER_JOB = 4  # enough to keep every worker busy behind one slow task
 
 def jobs_or_all_cores(jobs: int | None) -> int:
     """How many jobs to run: fewer than asked if memory is short. No result depends on it."""
-    wanted = _cores() if jobs is None else checked_number("jobs", jobs, least=1, most=MAX_JOBS)
+    wanted = core_count() if jobs is None else checked_number("jobs", jobs, least=1, most=MAX_JOBS)
     fitting = max(1, _jobs_that_fit(wanted))
     if fitting < wanted:
         log.info(f"Memory is limited: running {fitting} of {wanted} jobs.")
     return fitting
 
 
-def _cores() -> int:
+def core_count() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1

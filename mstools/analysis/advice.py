@@ -16,6 +16,7 @@ from mstools.errors import InputError
 from mstools.model.cells import cells_where
 from mstools.model.position import Position
 from mstools.rules import Cell, Rules
+from mstools.solver.building import build_strategy
 from mstools.solver.deep.rivals import deepened
 from mstools.solver.endgame.search import GAVE_UP, Endgame, wins_after
 from mstools.solver.guessing import UNSOLVED, Solver, choose_guess, solve_endgame
@@ -83,6 +84,7 @@ def advise(
         risk = float(risks[start]) if first_click == "any" else 0.0
         return Advice([RatedMove(start, risk)], "opening", None)
 
+    build_strategy(strategy.settings)
     safest_first = np.argsort(risks[playable].round(9), kind="stable")
     shortlist = np.argwhere(playable)[safest_first[:_SHORTLIST]]
     ratings = np.zeros(risks.shape, layout(_Rating))

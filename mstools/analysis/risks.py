@@ -12,6 +12,7 @@ from mstools.engine.view import FLAGGED, HIDDEN, View
 from mstools.errors import ImpossiblePositionError
 from mstools.model.position import Position
 from mstools.rules import Cell
+from mstools.solver.building import build_logic
 from mstools.solver.logic.facts import UNKNOWN
 from mstools.solver.logic.prove import (
     NUMBERS_CLASH,
@@ -31,6 +32,7 @@ class Risks(NamedTuple):
 
 def risks_of(position: Position, trust_flags: bool = False) -> Risks:
     """Each cell's chance of a mine. Raises `ImpossiblePositionError` if no layout fits."""
+    build_logic()
     grid, cells = np.empty(position.cells.shape), believed_cells(position, trust_flags)
     outcome, exact, clash = _fill_risks(scratch(Logic), scratch(View), cells, position.mines, grid)
     if outcome == NUMBERS_CLASH:

@@ -1,29 +1,17 @@
 """Sets as the bits of an integer."""
 
-import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import overload
+from collections.abc import Callable
 
-from mstools.compiled.jit import helper
+from llvmlite import ir
+from numba import types
 
+from mstools.compiled.jit import helper, instruction
 
-@helper
-def count_bits(bits: int) -> int:
-    count = 0
-    while bits:  # the compiler knows this loop, and makes it one instruction
-        bits &= bits - 1
-        count += 1
-    return count
-
-
-def lowest_bit(bits: int) -> int:
-    """The position of the lowest set bit, of which there must be one."""
-    return (bits & -bits).bit_length() - 1
-
-
-@overload(lowest_bit)
-def _lowest_bit(bits):  # type: ignore[no-untyped-def]  # Numba matches it against the lambda
-    return lambda bits: trailing_zeros(np.int64(bits))  # type: ignore[call-arg]
+count_bits: Callable[[int], int] = instruction(types.int64, lambda builder, a: builder.ctpop(a))
+# The position of the lowest set bit, or 64 if there is none.
+lowest_bit: Callable[[int], int] = instruction(
+    types.int64, lambda builder, bits: builder.cttz(bits, ir.IntType(1)(0))
+)
 
 
 @helper

@@ -23,11 +23,6 @@ from numba.core import caching, compiler, serialize
 from mstools.compiled.fingerprint import fingerprint
 from mstools.storage.folders import user_folder
 
-_core: Any = numba.core
-_NullCache: Any = caching.NullCache
-_CompileResult: Any = compiler.CompileResult
-_dumps: Any = serialize.dumps
-
 _SUFFIX = ".kernel"
 _CHECKSUM_BYTES = 32
 _UNUSED_SECONDS = 14 * 24 * 3600
@@ -35,26 +30,32 @@ _UNUSED_SECONDS = 14 * 24 * 3600
 log = logging.getLogger(__name__)
 
 
-class KernelCache(_NullCache):  # type: ignore[misc]
+class KernelCache(caching.NullCache):  # type: ignore[misc]
     """What Numba asks before it compiles a kernel, and tells afterwards."""
 
     def __init__(self, function: FunctionType) -> None:
-        self._function, self._folder = function, user_folder("cache") / "kernels"
+        self._function, self._folder = function, _folder()
+
+    def holds(self, signature: Any, context: Any) -> bool:
+        return os.path.isfile(self._path(signature, context))  # noqa: PTH113 - Path may raise
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
         data = _read(self._path(signature, context))
         if data is None:
-            _say_once("Compiling for this machine. Only the first run waits for this.")
+            announce_compiling()
             return None
-        return _CompileResult._rebuild(context, *pickle.loads(data))
+        return compiler.CompileResult._rebuild(context, *pickle.loads(data))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if compiled.library.has_dynamic_globals:  # addresses that hold only in this process
             return
         _prune(self._folder)
+        path = self._path(signature, compiled.target_context)
         try:
-            _write(self._path(signature, compiled.target_context), _dumps(compiled._reduce()))
+            _write(
+                self._path(signature, compiled.target_context), serialize.dumps(compiled._reduce())
+            )
         except OSError as error:
             _say_once(
                 f"Cannot keep the compiled code in {self._folder} ({error.strerror}). "
@@ -62,10 +63,28 @@ class KernelCache(_NullCache):  # type: ignore[misc]
             )
 
     def _path(self, signature: Any, context: Any) -> Path:
-        tools = sys.version, numba.__version__, bool(_core.config.BOUNDSCHECK)
-        key = repr((fingerprint(self._function), signature, tools, context.codegen().magic_tuple()))
+        source = fingerprint(self._function), tuple(signature)
+        tools = sys.version, numba.__version__, bool(numba.core.config.BOUNDSCHECK)
+        key = repr((source, tools, context.codegen().magic_tuple()))
         name = f"{self._function.__module__}.{self._function.__name__}"
         return self._folder / f"{name}-{_checksum(key.encode()).hex()[:24]}{_SUFFIX}"
+
+
+def announce_compiling() -> bool | None:
+    """Say so, once. Returns tqdm's `disable`: a bar goes only to a terminal that gets notices."""
+    _say_once("Compiling for this machine. Only the first run waits for this.")
+    return None if log.isEnabledFor(logging.INFO) else True
+
+
+def is_writable() -> bool:
+    """Whether compiled code can be kept."""
+    with suppress(OSError):
+        _folder().mkdir(parents=True, exist_ok=True)
+    return os.access(_folder(), os.W_OK)
+
+
+def _folder() -> Path:
+    return user_folder("cache") / "kernels"
 
 
 def _checksum(data: bytes) -> bytes:

@@ -2,7 +2,7 @@
 
 Reading import statements would miss some, since a name can come from anywhere by any route. So
 this follows what the compiler itself does: from the kernel's code to the objects that its names
-stand for, and on through every function that it can call. Comments and line numbers play no part.
+stand for, and on through every helper that it can call. Comments and line numbers play no part.
 """
 
 import hashlib
@@ -33,8 +33,9 @@ def _compiler_source() -> bytes:
 
 def _parts(value: Any, names: frozenset[str], seen: set[object]) -> Iterator[object]:
     """What describes a value. Of a module, only the attributes among `names` can be in use."""
-    value = getattr(value, "py_func", None) or getattr(value, "_defn", None) or value
-    if isinstance(value, _PLAIN):
+    if not isinstance(value, ModuleType) and hasattr(value, "interface"):
+        yield value.__module__, value.__name__, value.interface  # a kernel has code of its own
+    elif isinstance(value, _PLAIN):
         yield value
     elif isinstance(value, np.ndarray):
         yield value.dtype, value.shape, hashlib.sha256(value.tobytes()).hexdigest()

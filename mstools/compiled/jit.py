@@ -1,25 +1,168 @@
-"""How code is compiled: kernels, which Python calls, and the helpers inside them."""
+"""How code is compiled: kernels, each apart and once, and the helpers inside them.
+
+Compiled code allocates nothing, and never counts an index from the end.
+"""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from functools import cache, cached_property, partial
+from importlib import import_module
+from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numba
-from numba.extending import register_jitable
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils, compiler_lock, registry, typing
 
 from mstools.compiled.cache import KernelCache
-from mstools.compiled.linking import HELPER_COMPILER
+from mstools.compiled.lowering import Callee
+from mstools.compiled.pipeline import KernelCompiler, compile_helper
+from mstools.compiled.records import Record, layout
 
 F = TypeVar("F", bound=Callable[..., object])
 
+KERNELS: list["Kernel"] = []
+
+_OPTIONS = {"nopython": True, "nogil": True, "_nrt": False, "error_model": "numpy"}
+_PLAIN_TYPES = {int: types.int64, float: types.float64, bool: types.bool_, type(None): types.none}
+
 
 def kernel(function: F) -> F:
-    """A compiled function that Python calls; it runs without the GIL. Keep to one signature."""
-    dispatcher: Any = numba.njit(nogil=True, error_model="numpy")(function)
-    dispatcher._cache = KernelCache(dispatcher.py_func)
-    return cast(F, dispatcher)
+    """A function with machine code of its own, which runs without the GIL. Keep to one signature.
+
+    Other kernels may call it too, and it may recurse, if its annotations are only numbers, records
+    and tuples. All callers then share one compilation, made when it is first needed.
+    """
+    KERNELS.append(Kernel(function))
+    return cast(F, KERNELS[-1])
 
 
 def helper(function: F) -> F:
-    """A function that is compiled into the kernels that call it. It cannot recurse."""
-    options = {"error_model": "numpy", "no_cfunc_wrapper": True, "pipeline_class": HELPER_COMPILER}
-    return register_jitable(**options)(function)
+    """A function compiled into the kernels that call it. It has no recursion and no defaults."""
+    vars(function)["_numba_type_"] = _Helper(function)
+    return function
+
+
+def instruction(result: Any, emit: Callable[..., Any]) -> Any:
+    """A function for kernels that is just the LLVM code from `emit(builder, *arguments)`."""
+
+    def compiled_only(*arguments: object) -> object:
+        raise TypeError("this function runs only in compiled code")
+
+    vars(compiled_only)["_numba_type_"] = _Instruction(result, emit)
+    return compiled_only
+
+
+class Kernel(registry.CPUDispatcher):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., object]) -> None:
+        options = _OPTIONS | {"no_cfunc_wrapper": True}
+        super().__init__(function, targetoptions=options, pipeline_class=KernelCompiler)
+        self._cache = KernelCache(self.py_func)
+
+    @cached_property
+    def _numba_type_(self) -> Callee:
+        return _KernelCall(self)
+
+    @cached_property
+    def interface(self) -> Any:
+        """The signature that its annotations give, which is all that a caller depends on."""
+        hints = get_type_hints(self.py_func)
+        result = _numba_type(hints.pop("return"))
+        return typing.signature(result, *map(_numba_type, hints.values()))
+
+    def is_ready(self) -> bool:
+        """Whether it needs no compiling for its interface."""
+        kinds = self.interface.args
+        return kinds in self.overloads or self._cache.holds(kinds, self.targetctx)
+
+    def address(self) -> int:
+        """Of the machine code for its interface, which is loaded or compiled if need be."""
+        with compiler_lock.global_compiler_lock:
+            self.compile(self.interface.args)
+            compiled = self.overloads[self.interface.args]
+            if compiled.signature != self.interface:
+                raise TypeError(f"{self.__name__} returns {compiled.signature.return_type}")
+            return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+
+
+def _numba_type(hint: Any) -> Any:
+    if hint in _PLAIN_TYPES:
+        return _PLAIN_TYPES[hint]
+    if get_origin(hint) is tuple:
+        return types.BaseTuple.from_types(list(map(_numba_type, get_args(hint))))
+    if isinstance(hint, type) and issubclass(hint, Record):
+        return numba.from_dtype(layout(cast(type, hint)))
+    if isinstance(hint, type) and issubclass(hint, tuple):
+        fields = list(map(_numba_type, get_type_hints(hint).values()))
+        return types.BaseTuple.from_types(fields, hint)
+    raise TypeError(f"a kernel that others call cannot take or give {hint}")
+
+
+class _KernelCall(Callee):
+    """Through a pointer that the caller keeps, and asks Python for the first time."""
+
+    def __init__(self, called: Kernel) -> None:
+        super().__init__(called.__name__)
+        self._kernel = called
+
+    def signature(self, kinds: tuple[Any, ...]) -> Any:
+        interface, context = self._kernel.interface, self._kernel.typingctx
+        return context.resolve_overload(self, [interface], kinds, {}, unsafe_casting=False)
+
+    def emit(self, context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
+        calls, module = context.call_conv, builder.module
+        kind = calls.get_function_type(signature.return_type, signature.args).as_pointer()
+        kept = ir.GlobalVariable(module, kind, module.get_unique_name(self.name))
+        kept.linkage, kept.initializer = "internal", kind(None)
+        with builder.if_then(cgutils.is_null(builder, builder.load(kept)), likely=False):
+            builder.store(builder.bitcast(self._ask_python(context, builder), kind), kept)
+        status, result = calls.call_function(
+            builder, builder.load(kept), signature.return_type, signature.args, values
+        )
+        with builder.if_then(status.is_error, likely=False):
+            calls.return_status_propagate(builder, status)
+        return result
+
+    def _ask_python(self, context: Any, builder: Any) -> Any:
+        python, function = context.get_python_api(builder), self._kernel.py_func
+        held = python.gil_ensure()
+        names = (function.__module__, function.__name__)
+        asking = python.unserialize(python.serialize_object(partial(address_of, *names)))
+        address = python.call_function_objargs(asking, ())
+        python.decref(asking)
+        with builder.if_then(cgutils.is_null(builder, address), likely=False):
+            python.gil_release(held)
+            context.call_conv.return_exc(builder)
+        pointer = python.long_as_voidptr(address)
+        python.decref(address)
+        python.gil_release(held)
+        return pointer
+
+
+def address_of(module: str, name: str) -> int:
+    return int(getattr(import_module(module), name).address())
+
+
+class _Helper(Callee):
+    def __init__(self, function: Callable[..., object]) -> None:
+        super().__init__(function.__name__)
+        self._compiled = cache(partial(compile_helper, function))
+
+    def signature(self, kinds: tuple[Any, ...]) -> Any:
+        return typing.signature(self._compiled(kinds).signature.return_type, *kinds)
+
+    def emit(self, context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
+        compiled = self._compiled(signature.args)
+        context.add_linking_libs([compiled.library])
+        return context.call_internal(builder, compiled.fndesc, signature, values)
+
+
+class _Instruction(Callee):
+    def __init__(self, result: Any, emit: Callable[..., Any]) -> None:
+        super().__init__("instruction")
+        self._result, self._emit = result, emit
+
+    def signature(self, kinds: tuple[Any, ...]) -> Any:
+        return typing.signature(self._result, *kinds)
+
+    def emit(self, context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:
+        return self._emit(builder, *values)

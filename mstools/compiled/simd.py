@@ -12,7 +12,8 @@ import numpy as np
 from llvmlite import ir
 from numba import extending, types
 
-from mstools.compiled.jit import helper
+from mstools.compiled.jit import helper, instruction
+from mstools.compiled.lowering import field_mark, mark
 from mstools.compiled.records import Array, Record, array
 
 LANES = 8
@@ -31,26 +32,16 @@ class Stored(Record):
     lane: Array[float] = array(np.float64, LANES)
 
 
-_numba: Any = extending
+_MARK = field_mark(types.NestedArray(types.float64, (LANES,)))
 _VECTOR = ir.VectorType(ir.DoubleType(), LANES)
 _TYPE: Any = type("LanesType", (types.Type,), {})("Lanes")
-_numba.register_model(type(_TYPE))(
-    lambda manager, kind: _numba.models.PrimitiveModel(manager, kind, _VECTOR)
+extending.register_model(type(_TYPE))(
+    lambda manager, kind: extending.models.PrimitiveModel(manager, kind, _VECTOR)
 )
 
 
-def _instruction(result: Any, emit: Callable[..., Any], arity: int) -> Any:
-    """A function for kernels that is just the LLVM code from `emit(builder, *arguments)`."""
-
-    def typed(*kinds: Any) -> Any:
-        return result(*kinds), lambda context, builder, signature, values: emit(builder, *values)
-
-    forms = (lambda _: typed(), lambda _, a: typed(a), lambda _, a, b: typed(a, b))
-    return _numba.intrinsic(forms[arity])
-
-
 def _constant(*values: float) -> Any:
-    return _instruction(_TYPE, lambda _: ir.Constant(_VECTOR, list(values)), 0)
+    return instruction(_TYPE, lambda _: ir.Constant(_VECTOR, list(values)))
 
 
 def _pick(builder: Any, vector: Any, *lanes: int) -> Any:
@@ -70,17 +61,17 @@ def _positive_part(builder: Any, vector: Any) -> Any:
 
 
 def _load(builder: Any, stored: Any) -> Any:
-    return builder.load(builder.bitcast(stored, _VECTOR.as_pointer()), align=8)
+    return mark(builder.load(builder.bitcast(stored, _VECTOR.as_pointer()), align=8), _MARK)
 
 
 def _store(builder: Any, stored: Any, vector: Any) -> None:
-    builder.store(vector, builder.bitcast(stored, _VECTOR.as_pointer()), align=8)
+    mark(builder.store(vector, builder.bitcast(stored, _VECTOR.as_pointer()), align=8), _MARK)
 
 
 def _define_operator(python_operator: Any, llvm_name: str) -> None:
-    apply = _instruction(_TYPE, lambda builder, a, b: getattr(builder, llvm_name)(a, b), 2)
-    _numba.overload(python_operator, inline="always")(
-        lambda a, b: (lambda a, b: apply(a, b)) if a == b == _TYPE else None
+    extending.type_callable(python_operator)(lambda _: lambda a, b: a if a == b == _TYPE else None)
+    extending.lower_builtin(python_operator, _TYPE, _TYPE)(
+        lambda context, builder, signature, values: getattr(builder, llvm_name)(*values)
     )
 
 
@@ -89,17 +80,17 @@ for _name in ("add", "sub", "mul"):
     _define_operator(getattr(operator, f"i{_name}"), f"f{_name}")
 _define_operator(operator.truediv, "fdiv")
 
-load: Callable[[Stored], Lanes] = _instruction(_TYPE, _load, 1)
-store: Callable[[Stored, Lanes], None] = _instruction(types.none, _store, 2)
-each: Callable[[float], Lanes] = _instruction(_TYPE, _splat, 1)  # takes floats only
-positive_part: Callable[[Lanes], Lanes] = _instruction(_TYPE, _positive_part, 1)
+load: Callable[[Stored], Lanes] = instruction(_TYPE, _load)
+store: Callable[[Stored, Lanes], None] = instruction(types.none, _store)
+each: Callable[[float], Lanes] = instruction(_TYPE, _splat)  # takes floats only
+positive_part: Callable[[Lanes], Lanes] = instruction(_TYPE, _positive_part)
 no_mines: Callable[[], Lanes] = _constant(1, *[0] * (LANES - 1))
 lane_numbers: Callable[[], Lanes] = _constant(*range(LANES))
-one_more: Callable[[Lanes], Lanes] = _instruction(
-    _TYPE, lambda builder, vector: _pick(builder, vector, LANES, *range(LANES - 1)), 1
+one_more: Callable[[Lanes], Lanes] = instruction(
+    _TYPE, lambda builder, vector: _pick(builder, vector, LANES, *range(LANES - 1))
 )
-_one_fewer = _instruction(_TYPE, lambda builder, v: _pick(builder, v, *range(1, LANES + 1)), 1)
-_first = _instruction(_TYPE, lambda builder, v: _pick(builder, v, *[0] * LANES), 1)
+_one_fewer = instruction(_TYPE, lambda builder, v: _pick(builder, v, *range(1, LANES + 1)))
+_first = instruction(_TYPE, lambda builder, v: _pick(builder, v, *[0] * LANES))
 
 
 @helper

@@ -17,6 +17,7 @@ from mstools.model.board import Board, checked_board
 from mstools.model.cells import cells_where, neighbour_counts
 from mstools.model.position import Position
 from mstools.rules import Cell
+from mstools.solver.building import build_logic
 from mstools.solver.logic.facts import CLUE, MINE, UNKNOWN
 from mstools.solver.logic.prove import MINE_TOTAL, STALLED, Logic
 
@@ -71,6 +72,7 @@ def _from_best_opening(board: Board) -> Grading:
 
 
 def _from_start(board: Board, start: Cell) -> Grading:
+    build_logic()
     view, logic = scratch(View), scratch(Logic)
     grade = _solve_board(scratch(Minefield), view, logic, board.mined, *start)
     if grade != STALLED:

@@ -99,6 +99,8 @@ def _suitable_method(rules: Rules, max_grade: int) -> str:
 def _no_guess_kernel(method: str) -> Callable[..., int]:
     """Imported late, so that other boards do not wait for the solver."""
     from mstools.generation.no_guess import find_no_guess
+    from mstools.solver.building import build_logic
     from mstools.solver.logic.prove import Logic
 
+    build_logic()
     return partial(find_no_guess, scratch(Logic), method == "repair")

@@ -19,6 +19,7 @@ from mstools.rules import Cell, Rules
 from mstools.simulation.custom.games import play_own_games
 from mstools.simulation.custom.loading import AnyStrategy, OwnStrategy
 from mstools.simulation.games import Result, play_games
+from mstools.solver.building import build_strategy
 from mstools.solver.guessing import Solver
 from mstools.solver.memo import memo_for
 
@@ -68,5 +69,6 @@ def play_chunk(strategies: tuple[AnyStrategy, ...], seed: int, chunk: Chunk) -> 
         else:
             records = scratch(Minefield), scratch(View), scratch(Solver)
             settings = strategy.settings
+            build_strategy(settings)
             play_games(*records, memo_for(settings), settings, deal, boards, seed, row)
     return Played(chunk.rules, results, time.perf_counter() - began)

@@ -2,7 +2,7 @@
 
 import math
 
-from mstools.compiled.jit import helper
+from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Record
 from mstools.engine.grid import NO_CELL
 from mstools.engine.random import Stream, draw_below
@@ -51,7 +51,7 @@ class Solver(Record):
         load_weights(solver.tree.network, TREE_WEIGHTS)
 
 
-@helper
+@kernel
 def choose_guess(solver: Solver, settings: Settings) -> int:
     logic = solver.logic
     if settings.random_guesses or not settings.counting:
@@ -83,7 +83,10 @@ def _look_ahead(solver: Solver, settings: Settings) -> int:
     if cell == NO_CELL:
         logic.stage = FOLLOW_UP
         cell = best_guess(ahead, logic, settings)
-    return look_deeper(solver.tree, ahead, logic, settings, cell)
+    solver.tree.rivals.count = 0
+    if settings.rivals and settings.learned:
+        return look_deeper(solver.tree, ahead, logic, settings, cell)
+    return cell
 
 
 @helper
@@ -105,7 +108,7 @@ def solve_endgame(solver: Solver, settings: Settings) -> int:
     return endgame.best_move if endgame.best_move != NO_CELL else safest_cell(solver.logic, False)
 
 
-@helper
+@kernel
 def search_board(solver: Solver, settings: Settings, most_layouts: int, breadth: int) -> int:
     """The layouts won, or GAVE_UP. Sets the endgame's `best_move`."""
     logic, endgame = solver.logic, solver.endgame

@@ -13,18 +13,17 @@ from mstools.compiled.jit import helper, kernel
 STEP, STEPS = 1, np.array([10])
 
 @helper
-def bump(x, more=100):
+def bump(x):
     "Adds."
-    return x + STEP + STEPS[0] + more + 1000
+    return x + STEP + STEPS[0] + 100 + 1000
 
 @kernel
-def whole(x):
+def whole(x: int) -> int:
     return bump(x)
 """
 ROUTES = {
     "from room.inner.leaf import bump": "bump",
     "from room.inner.leaf import bump as other": "other",
-    "from room.inner.leaf import whole": "whole",
     "from room.inner.leaf import *": "bump",
     "from room.inner import leaf": "leaf.bump",
     "from room.inner import handed_on": "handed_on",
@@ -34,7 +33,13 @@ ROUTES = {
     "if True: from .inner.leaf import bump": "bump",
     "import importlib; bump = importlib.import_module('room.inner.leaf').bump": "bump",
 }
-EDITS = {"STEPS = 1,": "STEPS = 2,", "[10]": "[20]", "=100": "=200", "1000": "2000", "x +": "x -"}
+EDITS = {
+    "STEPS = 1,": "STEPS = 2,",
+    "[10]": "[20]",
+    "+ 100 ": "+ 200 ",
+    "1000": "2000",
+    "x +": "x -",
+}
 
 
 @pytest.fixture
@@ -85,3 +90,17 @@ def test_the_edited_code_runs_and_not_that_in_the_cache(load, tmp_path):
 def test_an_object_that_cannot_be_followed_is_refused(load):
     with pytest.raises(TypeError, match="cannot tell when"):
         load("class Odd: pass\nodd = Odd()", "odd")(0)
+
+
+def test_a_kernel_that_is_called_is_compiled_apart(load, tmp_path):
+    route = "from room.inner.leaf import whole", "whole"
+    assert load(*route)(0) == 1111
+    assert load(*route, LEAF.replace("1000", "2000"))(0) == 2111
+    kept = [path.name.partition("-")[0] for path in (tmp_path / "cache").rglob("*.kernel")]
+    assert sorted(kept) == ["room.inner.leaf.whole", "room.inner.leaf.whole", "room.top.top"]
+
+
+def test_a_fault_in_compiling_a_called_kernel_reaches_python(load):
+    route = "from room.inner.leaf import whole", "whole"
+    with pytest.raises(TypeError, match="whole returns float64"):
+        load(*route, LEAF.replace("1000", "0.5"))(0)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mstools.compiled.jit import helper
+from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Array, Record, array
 from mstools.compiled.simd import LANES
 from mstools.engine.grid import NO_CELL
@@ -65,11 +65,10 @@ class Tree(Record):
     root: Facts
 
 
-@helper
+@kernel
 def look_deeper(tree: Tree, ahead: Lookahead, logic: Logic, settings: Settings, best: int) -> int:
     """Reconsider the best of the candidates just scored. Leaves the position counted anew."""
-    most = settings.rivals if settings.learned else 0
-    choose_rivals(tree.rivals, ahead.candidates, most, settings.gap)
+    choose_rivals(tree.rivals, ahead.candidates, settings.rivals, settings.gap)
     if tree.rivals.count < 2:
         return best
     plant(tree, ahead, logic, settings)

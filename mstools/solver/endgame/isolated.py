@@ -4,7 +4,7 @@ Such a region is a game of its own, which must be played sooner or later: search
 """
 
 from mstools.compiled.bits import split_lowest
-from mstools.compiled.jit import helper
+from mstools.compiled.jit import helper, kernel
 from mstools.engine.grid import NO_CELL
 from mstools.solver.endgame.layouts import MAX_UNKNOWN, list_component
 from mstools.solver.endgame.search import GAVE_UP, MAX_MOVES, Endgame, search, start_search
@@ -14,7 +14,7 @@ from mstools.solver.logic.prove import Logic
 from mstools.solver.strategies import Settings
 
 
-@helper
+@kernel
 def solve_isolated_region(endgame: Endgame, logic: Logic, settings: Settings) -> int:
     """The best move in the first small isolated region, in reading order, or NO_CELL."""
     components, first, chosen = logic.frontier.components, NO_CELL, 0

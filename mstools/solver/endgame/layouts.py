@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mstools.compiled.jit import helper
+from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Array, Record, array
 from mstools.solver.logic.facts import UNKNOWN
 from mstools.solver.logic.frontier import Component, is_traced, member
@@ -28,7 +28,7 @@ class Layouts(Record):
     partials: Array[Partial] = array(Partial, 2 * _ROOM)
 
 
-@helper
+@kernel
 def list_board(layouts: Layouts, logic: Logic) -> bool:
     """List the layouts of all unknown cells. Returns False if there is no room."""
     frontier, total, facts = logic.frontier, logic.total, logic.facts

@@ -8,8 +8,6 @@ A set has a bit for each layout, so splitting and counting take 64 layouts a ste
 words that are not zero are kept, so small sets stay cheap however many layouts there were.
 """
 
-from typing import cast
-
 import numpy as np
 
 from mstools.compiled.bits import count_bits, lowest_bit, split_lowest
@@ -24,9 +22,7 @@ from mstools.solver.strategies import MAX_LAYOUTS
 GAVE_UP = -1
 MAX_MOVES = 256  # the unknown cells, and safe ones that are not open yet
 _MINED = DIRECTIONS + 1  # after the numbers 0 to 8
-# Not plain integers: Numba would compile the search again for each such constant, and a
-# recursive function with two versions crashes when it is loaded from the cache.
-_ROOT, _NO_FLOOR = cast(int, np.int64(1)), cast(int, np.int64(0))
+_ROOT, _NO_FLOOR = 1, 0
 _WORD = 64
 _MAX_WORDS = MAX_LAYOUTS // _WORD
 _TRANSPOSITIONS = 1 << 20
@@ -71,7 +67,7 @@ class Endgame(Record):
     layouts: Layouts
 
 
-@helper
+@kernel
 def start_search(endgame: Endgame, logic: Logic, budget: int, breadth: int) -> None:
     """Tabulate what each listed cell, and each safe cell not yet opened, shows in each layout."""
     layouts, safe = endgame.layouts, logic.facts.safe

@@ -9,7 +9,7 @@ No cell ever comes out certain.
 import math
 
 from mstools.compiled.bits import count_bits, split_lowest
-from mstools.compiled.jit import helper
+from mstools.compiled.jit import helper, kernel
 from mstools.solver.logic.facts import Facts
 from mstools.solver.logic.frontier import Frontier, box_risk
 from mstools.solver.logic.graph import Graph, weigh_boxes
@@ -19,7 +19,7 @@ _ROUNDS = 30
 _LEAST_DOUBT = 1e-6
 
 
-@helper
+@kernel
 def estimate_risks(total: Total, graph: Graph, frontier: Frontier, facts: Facts) -> None:
     log_odds = balanced_log_odds(total, graph, frontier)
     density = _doubted(1 / (1 + math.exp(-log_odds)))

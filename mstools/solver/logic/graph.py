@@ -15,7 +15,7 @@ from math import comb
 import numpy as np
 
 from mstools.compiled.bits import count_bits, lowest_bit, split_lowest
-from mstools.compiled.jit import helper
+from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Array, Record, array
 from mstools.engine.grid import DIRECTIONS, GRID_CAPACITY
 from mstools.solver.logic.facts import Facts
@@ -73,7 +73,7 @@ def clear_graph(graph: Graph) -> None:
     graph.node_count = graph.edge_count = 0
 
 
-@helper
+@kernel
 def build_paths(graph: Graph, frontier: Frontier, facts: Facts, component: Component) -> None:
     """Add a component's graph and its `before` counts, or mark it tangled."""
     root, first_edge = graph.node_count, graph.edge_count

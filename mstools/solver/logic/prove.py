@@ -3,7 +3,7 @@
 import numpy as np
 import numpy.typing as npt
 
-from mstools.compiled.jit import helper
+from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Record
 from mstools.engine.grid import NO_CELL
 from mstools.engine.view import FLAGGED, View, load_view
@@ -48,7 +48,7 @@ class Logic(Record):
     total: Total
 
 
-@helper
+@kernel
 def prove(logic: Logic, hardest: int) -> int:
     """Settle some cells by the easiest reasoning that can, up to `hardest`, and name it.
 
@@ -103,7 +103,7 @@ def _prove_by_components(logic: Logic) -> bool:
     return False
 
 
-@helper
+@kernel
 def _count_component(logic: Logic, clue: int) -> bool:
     """Says whether the clue's component proved a cell, or its own impossibility."""
     frontier, graph = logic.frontier, logic.graph
@@ -122,7 +122,7 @@ def _count_component(logic: Logic, clue: int) -> bool:
     return _settle_boxes(logic, component.first_box, component.end_box)
 
 
-@helper
+@kernel
 def _prove_by_total(logic: Logic) -> int:
     """Count the components that `_prove_by_components` left out, and join them all."""
     facts, frontier, total = logic.facts, logic.frontier, logic.total

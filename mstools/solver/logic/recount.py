@@ -3,7 +3,7 @@
 Its safe cells are left unknown, with no risk, so that opening one is weighed like any click.
 """
 
-from mstools.compiled.jit import helper
+from mstools.compiled.jit import helper, kernel
 from mstools.solver.logic.facts import (
     CLEAR,
     CLUE,
@@ -28,7 +28,7 @@ def count_supposed(logic: Logic) -> None:
         recount(logic)
 
 
-@helper
+@kernel
 def recount(logic: Logic) -> None:
     """Weigh every cell and settle none, or find that the count cannot be `exact`."""
     facts, frontier = logic.facts, logic.frontier

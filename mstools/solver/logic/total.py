@@ -15,7 +15,7 @@ import math
 
 import numpy as np
 
-from mstools.compiled.jit import helper
+from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Array, Record, array
 from mstools.solver.logic.frontier import Component, Frontier
 from mstools.solver.logic.graph import MAX_EDGES, Graph, weigh_boxes
@@ -70,7 +70,7 @@ def mines_outside(total: Total, extra: int) -> int:
     return total.mines - total.fewest - extra
 
 
-@helper
+@kernel
 def join_components(total: Total, graph: Graph, frontier: Frontier) -> None:
     """Weigh every box and the outside exactly. A `weight` of zero means that nothing fits."""
     log_odds = 0.0

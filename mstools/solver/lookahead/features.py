@@ -7,7 +7,7 @@ largest. Changing anything here calls for new weights.
 import math
 
 from mstools.compiled.bits import count_bits, split_lowest
-from mstools.compiled.jit import helper
+from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Array
 from mstools.compiled.simd import Lanes, each, load, store
 from mstools.engine.grid import DIRECTIONS, cell_at, index_of
@@ -53,7 +53,7 @@ def _squashed(count: float, half: float) -> float:
     return count / (abs(count) + half)
 
 
-@helper
+@kernel
 def describe_position(
     network: Network, logic: Logic, enclosure: Enclosure, candidates: Candidates
 ) -> None:
@@ -83,7 +83,7 @@ def describe_position(
     _note(network, _squashed(enclosure.sealed_doubt, 2.0))
 
 
-@helper
+@kernel
 def describe_click(
     network: Network,
     probe: Probe,

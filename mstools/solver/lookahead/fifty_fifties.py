@@ -14,7 +14,7 @@ A chain is a third kind of shape. The idea and the shapes are David Hill's.
 
 import numpy as np
 
-from mstools.compiled.jit import helper
+from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Array, Record, array
 from mstools.compiled.simd import Lanes, each
 from mstools.engine.grid import NO_CELL, cell_at, index_of
@@ -111,7 +111,7 @@ def _twin_chance(probe: Probe, logic: Logic, kind: int, corner: int) -> float:
     return probe.chances.lane[mines]
 
 
-@helper
+@kernel
 def find_threats(threats: Threats, probe: Probe, logic: Logic, chains: bool) -> None:
     facts = logic.facts
     threats.count = 0

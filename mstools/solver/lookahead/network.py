@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mstools.compiled.jit import helper
+from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Array, Record, array
 from mstools.compiled.simd import Stored, each, load, positive_part, store
 
@@ -43,7 +43,7 @@ def load_weights(network: Network, path: Path) -> None:
             layer["weights"][: len(weights), : weights.shape[1]] = weights
 
 
-@helper
+@kernel
 def evaluate(network: Network) -> None:
     """Fill in the network's `output` from its `features`."""
     _apply_layer(network.first, network.features, network.first_output)

@@ -7,7 +7,7 @@ cells that may be safe are *live*; only they count as a next click.
 import math
 
 from mstools.compiled.bits import count_bits, split_lowest
-from mstools.compiled.jit import helper
+from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Record
 from mstools.compiled.simd import LANES, Lanes, Stored, each, load
 from mstools.engine.grid import DIRECTIONS, is_near
@@ -44,7 +44,7 @@ class Outcome(Record):
     doubt: float  # the sum of risk times safety over the frontier
 
 
-@helper
+@kernel
 def try_click(probe: Probe, logic: Logic, cell: int) -> bool:
     """Fill the probe's `chances` for a click, and say whether the cell is live."""
     unmark_all(probe)
@@ -80,7 +80,7 @@ def outside_safety(probe: Probe, logic: Logic, count: int) -> float:
     return 1 - outside.other_risk.lane[count] if has_others else 0.0
 
 
-@helper
+@kernel
 def read_outcome(outcome: Outcome, probe: Probe, logic: Logic, mind_dead: bool) -> None:
     """Fill in an outcome from its `clicked` and `count`, once `weigh_risks` has run."""
     frontier, count = logic.frontier, outcome.count

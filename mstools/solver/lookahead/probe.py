@@ -8,7 +8,7 @@ every cell's risk after each. (An 8 has no lane. It is too rare to sway a guess.
 
 import numpy as np
 
-from mstools.compiled.jit import helper
+from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Array, Record, array
 from mstools.compiled.simd import (
     Lanes,
@@ -115,7 +115,7 @@ def _draw(part: Part, cells: int, mines: int) -> Lanes:
     return chances * each(free)
 
 
-@helper
+@kernel
 def weigh_counts(probe: Probe, logic: Logic) -> None:
     """The forward pass: fills `chances`."""
     frontier, graph, total = logic.frontier, logic.graph, logic.total
@@ -190,7 +190,7 @@ def _list_ways(probe: Probe, part: Part, cells: int) -> None:
         store(probe.ways[mines], _draw(part, cells, mines) * each(CHOOSE[cells, mines]))
 
 
-@helper
+@kernel
 def weigh_risks(probe: Probe, logic: Logic) -> None:
     """The backward pass, after `weigh_counts`: fills each part's risks."""
     frontier, graph, total = logic.frontier, logic.graph, logic.total

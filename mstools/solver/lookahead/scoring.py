@@ -7,7 +7,7 @@ value to a chance of winning the whole game.
 
 import math
 
-from mstools.compiled.jit import helper
+from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Array, Record, array
 from mstools.compiled.simd import LANES, Stored
 from mstools.engine.grid import NO_CELL
@@ -51,7 +51,7 @@ class Lookahead(Record):
     enclosure: Enclosure
 
 
-@helper
+@kernel
 def prepare_scoring(ahead: Lookahead, logic: Logic, settings: Settings) -> None:
     """Work out what all the candidates of a position share."""
     find_threats(ahead.candidates.threats, ahead.probe, logic, settings.chains)
@@ -61,7 +61,7 @@ def prepare_scoring(ahead: Lookahead, logic: Logic, settings: Settings) -> None:
     ahead.scored = NO_CELL
 
 
-@helper
+@kernel
 def forced_fifty_fifty(ahead: Lookahead, logic: Logic, settings: Settings) -> int:
     """The best live cell of the first 50/50 that cannot be avoided, or NO_CELL."""
     candidates, best = ahead.candidates, NO_CELL
@@ -73,7 +73,7 @@ def forced_fifty_fifty(ahead: Lookahead, logic: Logic, settings: Settings) -> in
     return best
 
 
-@helper
+@kernel
 def best_guess(ahead: Lookahead, logic: Logic, settings: Settings) -> int:
     """The candidate with the highest score, or NO_CELL if every one is dead."""
     list_guesses(ahead.candidates, ahead.probe, logic, settings)
@@ -106,7 +106,7 @@ def _best_candidate(ahead: Lookahead, logic: Logic, settings: Settings) -> int:
             best, best_score = candidate.cell, candidate.score
 
 
-@helper
+@kernel
 def score_candidate(
     ahead: Lookahead, logic: Logic, settings: Settings, candidate: Candidate, bar: float
 ) -> None:
