@@ -6,6 +6,7 @@ import sys
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 ROOT = Path(__file__).parents[2]
@@ -66,3 +67,35 @@ def gated(tmp_path):
     )
     (tmp_path / "slow").touch()
     return "gated.py:choose"
+
+
+@pytest.fixture
+def hanging(tmp_path):
+    """A strategy that leaves a file named `hung`, and then holds the GIL for ever."""
+    (tmp_path / "hanging.py").write_text(
+        "import ctypes\n"
+        "def choose(position):\n"
+        f"    open({str(tmp_path / 'hung')!r}, 'w').close()\n"
+        "    ctypes.PyDLL(None).pause()\n"
+    )
+    return "hanging.py:choose"
+
+
+@pytest.fixture
+def assert_all_end():
+    def is_alive(process):
+        try:
+            return process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    def check(processes):
+        assert processes
+        deadline = time.monotonic() + 30
+        while (alive := list(filter(is_alive, processes))) and time.monotonic() < deadline:
+            time.sleep(0.05)
+        for process in alive:
+            process.kill()
+        assert alive == []
+
+    return check

@@ -8,7 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from importlib import import_module
 from itertools import islice
@@ -17,15 +17,16 @@ from typing import Any
 from mstools.errors import InputError, MstoolsError, needs_extra
 from mstools.simulation.chunks import Chunk, Played, play_chunk
 from mstools.simulation.identity import solver_identity
-from mstools.simulation.workers.processes import Child
+from mstools.simulation.workers.processes import Children
 from mstools.simulation.workers.threads import Strategies, Workers, any_in_python, packed
 
 log = logging.getLogger(__name__)
 
 _PATIENCE_SECONDS = 5  # for the scheduler's answer, and between counts of its workers
+_WATCH_SECONDS = 2  # between a worker's looks at whether a client is still there
 _CHUNKS_PER_THREAD = 4
 
-_on_this_thread = threading.local()  # of a worker
+_children_by_client: dict[str, Children] = {}  # on a worker
 
 
 class Cluster(Workers):
@@ -165,13 +166,25 @@ def _play_on_worker(solver: str, work: Callable[[Chunk], Played], chunk: Chunk) 
 
 def _play_in_child(client: str, strategies: bytes, seed: int, chunk: Chunk) -> Played:
     """Dask's own threads would take the GIL, and draw from the seeded `random`. Each client gets
-    a new child, which imports the strategy's modules as they are now."""
-    children: dict[str, Child] = vars(_on_this_thread)
-    if client not in children:
-        while children:
-            children.popitem()[1].end()
-        children[client] = Child()
-    return children[client].play(strategies, seed, chunk)
+    new children, which import the strategy's modules as they are now."""
+    new = Children()
+    children = _children_by_client.setdefault(client, new)
+    if children is new:
+        watch = partial(_end_children_with, client, import_module("distributed").get_client())
+        threading.Thread(target=watch, daemon=True).start()
+    return children.play(strategies, seed, chunk)
+
+
+def _end_children_with(client: str, own_client: Any) -> None:
+    """Dask does not stop a task whose client has gone, nor tell the worker that it has."""
+
+    def is_connected(dask_scheduler: Any) -> bool:  # local, like `_caller`
+        return client in dask_scheduler.clients
+
+    with suppress(OSError):  # if the scheduler is lost, so is the client
+        while own_client.run_on_scheduler(is_connected):
+            time.sleep(_WATCH_SECONDS)
+    _children_by_client.pop(client).end()
 
 
 def _check_solver(worker: str, theirs: str, ours: str) -> None:

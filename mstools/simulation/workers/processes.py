@@ -1,17 +1,18 @@
 """Worker processes, for strategies that hold the GIL.
 
 They are plain children on pipes. Those of `multiprocessing` run the user's script again unless
-it has a main guard, and outlive a parent that is killed; these end when their pipe closes.
+it has a main guard. Those of loky outlive a parent that is killed, and its semaphores are
+reported as leaked after Ctrl-C.
 """
 
 import os
 import pickle
 import subprocess
 import sys
+import threading
 from collections.abc import Generator, Iterable
 from contextlib import suppress
 from functools import partial
-from queue import SimpleQueue
 from typing import IO, cast
 
 from mstools.errors import MstoolsError
@@ -25,43 +26,64 @@ sys.path[:] = sys.argv[1:]
 from {__name__} import serve
 serve()
 """
+# A child cannot watch its parent for itself, since a strategy may hang with the GIL held. Its
+# guard reads a pipe from the parent, which the system closes however the parent ends.
+_GUARD = """
+import os, signal, sys
+signal.signal(signal.SIGINT, signal.SIG_IGN)
+sys.stdin.buffer.read()
+os.kill(int(sys.argv[1]), getattr(signal, "SIGKILL", signal.SIGTERM))
+"""
 
 
 class Processes(Workers):
     def __init__(self, jobs: int) -> None:
         super().__init__(jobs)
-        self._children = [Child() for _ in range(jobs)]
-        self._idle: SimpleQueue[Child] = SimpleQueue()
-        for child in self._children:
-            self._idle.put(child)
+        self._children = Children()
 
     def play(
         self, strategies: Strategies, seed: int, chunks: Iterable[Chunk]
     ) -> Generator[Played, None, None]:
-        return self._threads.map(partial(self._relay, packed(strategies), seed), chunks)
+        return self._threads.map(partial(self._children.play, packed(strategies), seed), chunks)
 
     def close(self) -> None:
         super().close()
-        for child in self._children:
+        self._children.end()
+
+
+class Children:
+    """A process for each thread that asks for a chunk to be played."""
+
+    def __init__(self) -> None:
+        self._by_thread: dict[int, _Child] = {}
+        self._lock, self._ended = threading.Lock(), False
+
+    def play(self, strategies: bytes, seed: int, chunk: Chunk) -> Played:
+        thread = threading.get_ident()
+        with self._lock:
+            if self._ended:
+                raise MstoolsError("the worker processes have been ended")
+            if thread not in self._by_thread:
+                self._by_thread[thread] = _Child()
+        return self._by_thread[thread].play(strategies, seed, chunk)
+
+    def end(self) -> None:
+        with self._lock:
+            self._ended = True
+        for child in self._by_thread.values():
             child.end()
 
-    def _relay(self, strategies: bytes, seed: int, chunk: Chunk) -> Played:
-        child = self._idle.get()
-        try:
-            return child.play(strategies, seed, chunk)
-        finally:
-            self._idle.put(child)
 
-
-class Child:
-    """One process, for one thread at a time."""
-
+class _Child:
     def __init__(self) -> None:
         command = [sys.executable, "-P", "-c", _BOOT, *map(str, sys.path)]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._tasks = cast(IO[bytes], self._process.stdin)
         self._replies = cast(IO[bytes], self._process.stdout)
         self._strategies = b""
+        command = [sys.executable, "-I", "-S", "-c", _GUARD, str(self._process.pid)]
+        quiet = subprocess.DEVNULL
+        self._guard = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet)
 
     def play(self, strategies: bytes, seed: int, chunk: Chunk) -> Played:
         news = None if strategies == self._strategies else strategies  # they may hold a model
@@ -79,9 +101,9 @@ class Child:
         return reply
 
     def end(self) -> None:
-        self._process.kill()
-        with suppress(OSError), self._process:  # closes the pipes, and waits
-            pass
+        for process in self._guard, self._process:
+            with suppress(OSError), process:  # closes the pipes, and waits
+                process.kill()
 
 
 def serve() -> None:

@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pandas as pd
+import psutil
 import pytest
 
 import mstools
@@ -59,6 +60,21 @@ def test_a_run_survives_a_killed_worker(run, scheduler, start_workers, spawn, wa
     Path("slow").unlink()
     assert client.wait() == 0
     assert Path("games.csv").read_text() == plain
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the strategy hangs in libc")
+def test_children_end_with_their_client_or_their_worker(
+    scheduler, start_workers, spawn, wait_until, hanging, assert_all_end, tmp_path
+):
+    (worker,) = start_workers(1)
+    command = ("-m", "mstools", "simulate", "--strategy", hanging, "--scheduler", scheduler.address)
+    for killed in "client", "worker":
+        client = spawn(*command)
+        wait_until((tmp_path / "hung").exists, client)
+        children = psutil.Process(worker.pid).children(recursive=True)
+        (client if killed == "client" else worker).kill()
+        assert_all_end(children)
+        (tmp_path / "hung").unlink()
 
 
 def test_only_workers_with_this_solver_play(scheduler, start_workers, monkeypatch):
