@@ -140,5 +140,5 @@ def _click(
         result.guesses += facts.state[cell] != CLEAR
     click(refereed.minefield, view, cell)
     result.clicks += 1
-    result.won, result.opened = is_won(view), view.opened
+    result.won, result.opened, result.signature = is_won(view), view.opened, view.signature
     return not is_over(view)

@@ -15,6 +15,7 @@ from typing import Any
 
 from mstools.errors import InputError, MstoolsError, unknown_name
 from mstools.simulation.custom.games import Chooser, described_exception
+from mstools.simulation.custom.reads import noting_reads
 from mstools.solver.strategies import Strategy
 
 
@@ -62,14 +63,14 @@ def parse_strategy(given: str | Chooser, folder: Path = Path()) -> AnyStrategy:
     return Strategy.parse(given)
 
 
-def fingerprint(strategy: AnyStrategy) -> str:
-    """A hash of the source of a named function, and of the modules imported from beside it."""
+def source_of(strategy: AnyStrategy) -> bytes:
+    """The source of a named function, and of the modules imported from beside it."""
     named = strategy.choose if isinstance(strategy, OwnStrategy) else None
     if not isinstance(named, NamedFunction) or named.path is None:
-        return ""
+        return b""
     paths = filter(None, map(_path_of, list(sys.modules.values())))
     beside = sorted({path for path in paths if path.parent == named.path.parent})
-    return hashlib.sha256(named.source + b"".join(map(_source_of, beside))).hexdigest()
+    return named.source + b"".join(map(_bytes_of, beside))
 
 
 def _found(text: str, folder: Path) -> NamedFunction:
@@ -97,7 +98,7 @@ def _imported(text: str, folder: Path) -> NamedFunction:
     with _loading(text, folder):
         module = import_module(text.rpartition(":")[0])
     path = _path_of(module)
-    return NamedFunction(text, path, _source_of(path), _function_in(module, text))
+    return NamedFunction(text, path, _bytes_of(path), _function_in(module, text))
 
 
 @cache
@@ -115,7 +116,8 @@ def _loading(text: str, folder: Path) -> Iterator[None]:
     if str(folder) not in sys.path:
         sys.path.append(str(folder))
     try:
-        yield
+        with noting_reads():
+            yield
     except (Exception, SystemExit) as error:
         raise InputError(f"cannot load {text}: {described_exception(error)}") from error
 
@@ -137,5 +139,5 @@ def _path_of(module: object) -> Path | None:
     return Path(file) if isinstance(file, str) else None
 
 
-def _source_of(path: Path | None) -> bytes:
+def _bytes_of(path: Path | None) -> bytes:
     return path.read_bytes() if path and os.access(path, os.R_OK) else b""

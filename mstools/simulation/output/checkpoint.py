@@ -45,6 +45,10 @@ class Checkpoint:
         self._point_at(own)
         return None
 
+    @property
+    def saved_at(self) -> float:
+        return self._path.stat().st_mtime
+
     def save(self, seed: int, **state: Any) -> bool:
         """A run is worth more than its checkpoint, so a failure is only a warning."""
         saved = {"command": self._command, "seed": seed, **state}

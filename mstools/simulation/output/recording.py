@@ -4,15 +4,13 @@ import logging
 import os
 import time
 from contextlib import closing
-from pathlib import Path
 from typing import Any
 
 from mstools.errors import InputError, MstoolsError
 from mstools.simulation.chunks import Played
-from mstools.simulation.custom.loading import fingerprint
 from mstools.simulation.experiment import Experiment, interrupt_deferred
-from mstools.simulation.identity import solver_identity
 from mstools.simulation.output.checkpoint import Checkpoint
+from mstools.simulation.output.origin import Origin
 from mstools.simulation.output.tables import GamesFile, RowKey, SummaryFile, is_stream, row_keys
 from mstools.simulation.run import BoardFile
 from mstools.simulation.tally import Tally, summary_table
@@ -37,11 +35,7 @@ class Recording:
         self._summary = SummaryFile(out)
         self._games = None if games_out is None else GamesFile(games_out)
         self._written: set[RowKey] = set()  # rows that the summary may have from earlier stops
-        self._origin = [
-            solver_identity(),
-            *map(fingerprint, experiment.strategies),
-            *map(_stamp, boards),
-        ]
+        self._origin = Origin(experiment, boards)
         # What has gone through a pipe can be neither read again nor taken back.
         self._resumable = not any(is_stream(path) for path in (games_out, *boards) if path)
         self._checkpoint = Checkpoint(_command(experiment, [out, games_out, *boards]))
@@ -74,8 +68,8 @@ class Recording:
             return
         if restart:
             self._checkpoint.remove()
-        elif saved["origin"] != self._origin:
-            self._decline("the solver, the strategy or the boards have changed")
+        elif change := self._origin.change_since(saved, self._checkpoint.saved_at):
+            self._decline(change)
         elif self._games and not self._games.go_back_to(*saved["games_file"]):
             self._decline(f"{self._games.path} has changed")
         else:
@@ -88,6 +82,7 @@ class Recording:
     def _restore(self, saved: dict[str, Any]) -> None:
         for tally, state in zip(self._experiment.tallies, saved["tallies"], strict=True):
             tally.restore(state)
+        self._origin.restore(saved)
         self._written = set(map(tuple, saved["written"]))
         games, seed = self._experiment.games, saved["seed"]
         log.info(f"Resuming after {games:,} games of seed {seed}; --restart would start afresh.")
@@ -95,6 +90,7 @@ class Recording:
     def _add(self, tally: Tally, played: Played) -> None:
         if self._games:
             self._games.add(played.results, tally.run.strategies)
+        self._origin.note(tally, played)
         tally.add(played)
         if time.monotonic() >= self._due:
             self._save()
@@ -125,7 +121,7 @@ class Recording:
             return False
         return self._checkpoint.save(
             tallies[0].seed,
-            origin=self._origin,
+            **self._origin.state(),
             tallies=[tally.state() for tally in tallies],
             games_file=self._games.mark() if self._games else None,
             written=sorted(self._written),
@@ -139,15 +135,6 @@ def _command(experiment: Experiment, files: list[str | None]) -> str:
     return repr(
         (runs, [file if file in (None, "-") else os.path.realpath(str(file)) for file in files])
     )
-
-
-def _stamp(boards: str) -> str:
-    """Text that changes when a file or folder of boards does. An ID or a link needs none."""
-    if not os.path.exists(boards):  # noqa: PTH110 - Path raises on a long link
-        return ""
-    files = sorted(Path(boards).glob("[!.]*")) if Path(boards).is_dir() else [Path(boards)]
-    stats = [file.stat() for file in files if file.is_file()]
-    return str(hash(tuple((stat.st_size, stat.st_mtime_ns) for stat in stats)))
 
 
 def _check_distinct(files: list[str | None]) -> None:

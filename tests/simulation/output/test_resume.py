@@ -3,15 +3,18 @@ import os
 import re
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
-from mstools.simulation.output import recording
+from mstools.simulation.custom import loading
+from mstools.simulation.output import origin
 from mstools.simulation.output.checkpoint import Checkpoint
 from mstools.simulation.output.tables import SummaryFile
 from mstools.simulation.tally import Tally
+from mstools.solver.strategies import STRATEGIES
 from tests.mutation import mutants
 
 RULES = ("--preset", "beginner", "--strategy", "safest")
@@ -150,10 +153,48 @@ def test_restart_declines(run, interrupted, state_folder):
     assert not any(state_folder.rglob("*.json"))
 
 
-def test_another_solver_starts_afresh(run, interrupted, monkeypatch):
+def test_another_solver_goes_on_only_if_it_plays_the_same(run, interrupted, monkeypatch):
     interrupted(*COMMAND)
-    monkeypatch.setattr(recording, "solver_identity", lambda: "another")
-    assert "Starting afresh: the solver" in run(*COMMAND).stderr
+    monkeypatch.setattr(origin, "solver_identity", lambda: "faster")
+    interrupted(*COMMAND)
+    assert len(rows("row.csv")) == 1
+    monkeypatch.setattr(origin, "solver_identity", lambda: "weaker")
+    monkeypatch.setitem(STRATEGIES, "safest", STRATEGIES["logic"])
+    assert "Starting afresh: the play of safest has changed" in run(*COMMAND).stderr
+
+
+@pytest.mark.parametrize(
+    ("choice", "reason"),
+    [
+        ("position.hidden[WEIGHT]", "the play of agent.py:choose has changed"),
+        ("secrets.choice(position.hidden)", "weights.txt, which a strategy reads, has changed"),
+    ],
+)
+def test_other_weights_start_afresh(run, interrupted, monkeypatch, choice, reason):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    Path("agent.py").write_text(
+        "import pathlib, secrets\n"
+        "WEIGHT = int(pathlib.Path('weights.txt').read_text())\n"
+        f"def choose(position): return {choice}\n"
+    )
+    Path("weights.txt").write_text("0")
+    command = (
+        "simulate",
+        *RULES,
+        "--strategy",
+        "agent.py:choose",
+        "--n",
+        1000,
+        "--jobs",
+        1,
+        *FILES,
+    )
+    interrupted(*command)
+    interrupted(*command)
+    assert len(rows("row.csv")) == 1
+    Path("weights.txt").write_text("-1")
+    loading._executed.cache_clear()  # as in a new process
+    assert re.search(f"Starting afresh: .*{reason}", run(*command).stderr)
 
 
 @pytest.mark.parametrize("edited", ["gated.py", "boards.txt", "games.csv"])
