@@ -53,9 +53,7 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
         _prune(self._folder)
         path = self._path(signature, compiled.target_context)
         try:
-            _write(
-                self._path(signature, compiled.target_context), serialize.dumps(compiled._reduce())
-            )
+            _write(path, serialize.dumps(compiled._reduce()))
         except OSError as error:
             _say_once(
                 f"Cannot keep the compiled code in {self._folder} ({error.strerror}). "
