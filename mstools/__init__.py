@@ -8,6 +8,7 @@ from mstools.version import __version__ as __version__
 if TYPE_CHECKING:
     from mstools.analysis.api import Analysis as Analysis
     from mstools.analysis.api import analyze as analyze
+    from mstools.analysis.batches import probabilities as probabilities
     from mstools.errors import ImpossiblePositionError as ImpossiblePositionError
     from mstools.errors import InputError as InputError
     from mstools.errors import MstoolsError as MstoolsError
@@ -37,6 +38,7 @@ _HOMES = {
     "check": "generation.checking",
     "compare": "simulation.api",
     "generate": "generation.api",
+    "probabilities": "analysis.batches",
     "read_boards": "formats.reading",
     "read_position": "formats.reading",
     "write_boards": "formats.writing",

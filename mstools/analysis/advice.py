@@ -94,7 +94,6 @@ def advise(
     )
     win_probability = None if chance == UNSOLVED else chance
     if safe := cells_where(playable & (risks == 0)):
-        safe.sort(key=lambda cell: cell != chosen)
         return Advice(
             [RatedMove(cell, 0.0, None, win_probability) for cell in safe], "safe", win_probability
         )

@@ -68,7 +68,17 @@ class Analysis:
     @property
     def best_move(self) -> Cell | None:
         """The strategy's click, or None if only mines are left."""
+        if self._strategy.settings.counting and self._first_safe is not None:
+            return self._first_safe  # no search could do better
         return self.moves[0].cell if self.moves else None
+
+    @cached_property
+    def _first_safe(self) -> Cell | None:
+        """None if no cell is safe, or if nothing is open, when the first-click rule decides."""
+        hidden = self.position.cells >= Position.HIDDEN
+        safe = hidden & (self._risks.grid == 0)
+        cell = divmod(int(safe.argmax()), self.position.cols)
+        return cell if safe[cell] and not hidden.all() else None
 
     @property
     def moves(self) -> list[RatedMove]:

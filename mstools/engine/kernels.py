@@ -1,13 +1,12 @@
 """The engine's entry points for Python code."""
 
-from typing import Any, cast
-
 import numpy as np
 import numpy.typing as npt
 
 from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Record
 from mstools.engine.grid import index_of
+from mstools.engine.held import Held
 from mstools.engine.measures import measure
 from mstools.engine.minefield import Minefield, load_field, store_field
 from mstools.engine.moves import chord, click, cover, toggle_flag
@@ -19,16 +18,10 @@ PLAYING, WON, LOST = range(3)
 
 
 class GameState(Record):
+    """The kernels below take it `held`."""
+
     minefield: Minefield
     visible: View
-
-
-# An array of one `GameState`, which reaches a kernel many times faster than the record itself.
-HeldGame = npt.NDArray[np.void]
-
-
-def held_game(game: GameState) -> HeldGame:
-    return np.asarray(cast(Any, game).base)
 
 
 @kernel
@@ -42,14 +35,14 @@ def deal_boards(
 
 
 @kernel
-def start_game(held: HeldGame, mines: npt.NDArray[np.bool_]) -> None:
+def start_game(held: Held, mines: npt.NDArray[np.bool_]) -> None:
     game: GameState = held[0]
     load_field(game.minefield, mines)
     cover(game.minefield, game.visible)
 
 
 @kernel
-def make_move(held: HeldGame, move: int, row: int, col: int) -> tuple[bool, int, int]:
+def make_move(held: Held, move: int, row: int, col: int) -> tuple[bool, int, int]:
     """Says whether the move changed anything, how many cells are open, and the game's status."""
     field, view = held[0].minefield, held[0].visible
     cell = index_of(view.grid, row, col)
@@ -65,13 +58,21 @@ def make_move(held: HeldGame, move: int, row: int, col: int) -> tuple[bool, int,
 
 
 @kernel
-def cover_again(held: HeldGame, opened: int) -> None:
+def cover_again(held: Held, opened: int) -> None:
     take_back(held[0].visible, opened)
 
 
 @helper
 def status_of(view: View) -> int:
     return LOST if is_lost(view) else WON if is_won(view) else PLAYING
+
+
+@helper
+def store_view(view: View, cells: npt.NDArray[np.int8]) -> None:
+    for row in range(view.grid.rows):
+        first = index_of(view.grid, row, 0)
+        for col in range(view.grid.cols):
+            cells[row, col] = view.shown[first + col]
 
 
 @kernel

@@ -1,5 +1,7 @@
 """A position: what a player sees."""
 
+from typing import Any
+
 import numpy as np
 import numpy.typing as npt
 
@@ -7,6 +9,8 @@ from mstools.engine.view import FLAGGED, HIDDEN
 from mstools.errors import InputError
 from mstools.model.cells import cells_where
 from mstools.rules import Cell, checked_number, checked_size
+
+_CODES = f"a cell must be 0 to 8, {HIDDEN} (hidden) or {FLAGGED} (flagged)"
 
 
 class Position:
@@ -18,15 +22,14 @@ class Position:
     def __init__(self, cells: npt.ArrayLike, mines: int) -> None:
         try:
             given = np.asarray(cells)
-            rows, cols = given.shape
         except ValueError:
             raise InputError("a position must be a grid of rows of equal length") from None
-        self.rows, self.cols = checked_size(rows, cols)
-        if given.dtype.kind not in "iu" or given.min() < 0 or given.max() > FLAGGED:
-            raise InputError(f"a cell must be 0 to 8, {HIDDEN} (hidden) or {FLAGGED} (flagged)")
-        self.cells = given.astype(np.int8, order="C")
+        if given.ndim != 2:
+            raise InputError(f"a position must be a grid of rows, not of the shape {given.shape}")
+        self.rows, self.cols = checked_size(*given.shape)
+        self.cells = checked_codes(given)
         self.cells.flags.writeable = False
-        self.mines = checked_number("mines", mines, most=rows * cols)
+        self.mines = checked_number("mines", mines, most=given.size)
 
     @staticmethod
     def from_text(text: str, mines: int | None = None) -> "Position":
@@ -66,3 +69,14 @@ class Position:
 
     def __repr__(self) -> str:
         return f"Position.from_text({self.to_text()!r})"
+
+
+def checked_codes(given: npt.NDArray[Any]) -> npt.NDArray[np.int8]:
+    """A copy of the cells of one position or of many, as kernels take them."""
+    if given.dtype.kind not in "iu":
+        advice = "convert them with .astype(int)" if given.dtype.kind == "f" else _CODES
+        raise InputError(f"cells must be whole numbers, not of the type {given.dtype}: {advice}")
+    if given.size and (given.min() < 0 or given.max() > FLAGGED):
+        place = tuple(np.argwhere((given < 0) | (given > FLAGGED))[0].tolist())
+        raise InputError(f"{_CODES}, but the one at {place} is {given[place]}")
+    return given.astype(np.int8, order="C")

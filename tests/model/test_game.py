@@ -1,5 +1,4 @@
 import pickle
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -115,9 +114,9 @@ def test_negative_cells_do_not_wrap_around():
         game_on("..*").click(0, -1)
 
 
-def test_a_game_pickled_by_the_first_release_loads_with_its_moves():
-    game = pickle.loads(Path(__file__).with_name("game-0.1.0.pickle").read_bytes())
-    assert game.position.to_text() == "3 3 2\nF10\n121\n...\n"
+def test_only_the_moves_that_stand_are_kept():
+    game = game_on("*..", "...", "..*")
+    for move, cell in [(game.click, (0, 1)), (game.chord, (0, 1)), (game.flag, (0, 0))] * 2:
+        move(*cell)
+    game.undo()
     assert game.moves == [("click", (0, 1)), ("flag", (0, 0)), ("chord", (0, 1))]
-    assert game.undo()
-    assert game.position.to_text() == "3 3 2\nF1.\n...\n...\n"

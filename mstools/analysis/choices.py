@@ -1,0 +1,89 @@
+"""The clicks that a built-in strategy makes in a position, as it would in a run."""
+
+from typing import NamedTuple
+
+import numpy as np
+import numpy.typing as npt
+
+from mstools.compiled.jit import helper, kernel
+from mstools.compiled.records import scratch
+from mstools.engine.grid import cell_at, index_of
+from mstools.engine.random import FOR_GUESSES, start_stream
+from mstools.engine.view import FLAGGED, HIDDEN, View, load_view
+from mstools.model.cells import Mask, cells_where
+from mstools.rules import Cell
+from mstools.solver.building import build_strategy
+from mstools.solver.guessing import Solver, choose_guess
+from mstools.solver.logic.facts import CLEAR, forget, learn, settle
+from mstools.solver.logic.prove import ONE_NUMBER, STALLED, Logic, prove, prove_all
+from mstools.solver.strategies import Settings
+
+
+class Dice(NamedTuple):
+    """Where a random guess comes from: a game of a seed, and the draws that it has made so far."""
+
+    seed: int = 0
+    game: int = 0
+    drawn: int = 0
+
+
+class Choice(NamedTuple):
+    cells: list[Cell]  # all that the strategy proves safe, in reading order, or else its guess
+    is_guess: bool
+    dice: Dice  # for the next guess of the game
+
+
+def choice_in(cells: npt.NDArray[np.int8], mines: int, settings: Settings, dice: Dice) -> Choice:
+    """For the believed cells of a position that is possible, and not yet won."""
+    build_strategy(settings)
+    chosen = np.zeros(cells.shape, np.bool_)
+    is_guess, drawn = _choose(scratch(Solver), scratch(View), cells, mines, settings, dice, chosen)
+    return Choice(cells_where(chosen), is_guess, Dice(dice.seed, dice.game, drawn))
+
+
+@kernel
+def _choose(
+    solver: Solver,
+    view: View,
+    cells: npt.NDArray[np.int8],
+    mines: int,
+    settings: Settings,
+    dice: Dice,
+    chosen: Mask,
+) -> tuple[bool, int]:
+    if settings.counting:
+        prove_all(solver.logic, view, cells, mines)
+    else:
+        _prove_by_single_numbers(solver.logic, view, cells, mines)
+    if _mark_safe_cells(solver.logic, view, chosen):
+        return False, dice.drawn
+    start_stream(solver.stream, dice.seed, dice.game, FOR_GUESSES)
+    solver.stream.drawn = dice.drawn
+    chosen[cell_at(view.grid, choose_guess(solver, settings))] = True
+    return True, solver.stream.drawn
+
+
+@helper
+def _prove_by_single_numbers(
+    logic: Logic, view: View, cells: npt.NDArray[np.int8], mines: int
+) -> None:
+    load_view(view, cells, mines)
+    forget(logic.facts, view)
+    for cell in range(view.grid.extent):
+        if view.shown[cell] == FLAGGED:
+            settle(logic.facts, cell, True)
+    learn(logic.facts, view)
+    while prove(logic, ONE_NUMBER) < STALLED:
+        pass
+
+
+@helper
+def _mark_safe_cells(logic: Logic, view: View, chosen: Mask) -> bool:
+    """Says whether there are any."""
+    found = False
+    for row in range(view.grid.rows):
+        for col in range(view.grid.cols):
+            cell = index_of(view.grid, row, col)
+            if view.shown[cell] == HIDDEN and logic.facts.state[cell] == CLEAR:
+                chosen[row, col] = found = True
+    return found
