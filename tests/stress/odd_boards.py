@@ -3,15 +3,18 @@
 import random
 from collections import Counter
 from contextlib import suppress
+from dataclasses import asdict
 from itertools import product
 
+import gymnasium
 import numpy as np
 import pytest
 
 import mstools
 from mstools import Game, ImpossiblePositionError, MstoolsError, Position, Rules
 from mstools.compiled.records import allocate
-from mstools.engine.kernels import CLICK, GameState, deal_boards, held_game, make_move
+from mstools.engine.held import held
+from mstools.engine.kernels import CLICK, GameState, deal_boards, make_move
 from mstools.engine.minefield import Minefield
 from mstools.engine.placement import Deal
 from mstools.model.cells import neighbour_counts
@@ -31,7 +34,7 @@ done = Counter()
 
 def check_that_the_checks_are_on():
     """Both faults are in a helper, on a field of a record. The first is by only three cells."""
-    field, game = allocate(Minefield), held_game(allocate(GameState))
+    field, game = allocate(Minefield), held(allocate(GameState))
     too_long = Deal(1, MAX_CELLS + 1, 0, 0, 0, 0)
     with pytest.raises(IndexError):
         deal_boards(field, too_long, 0, 0, np.empty((1, 1, MAX_CELLS + 1), np.bool_))
@@ -77,6 +80,19 @@ def play_by_hand(board):
     return game.position
 
 
+def step_environments(rules):
+    """From the start, and then anywhere. The solver has met the largest boards in `simulate`."""
+    is_small = (rules.rows, rules.cols) in SMALL
+    labels = {"probabilities": True, "teacher": chance.choice(list(STRATEGIES))} if is_small else {}
+    envs = gymnasium.make_vec("mstools.gym:mstools/Minesweeper-v0", 2, **asdict(rules), **labels)
+    envs.reset(seed=1)
+    for _ in range(10 if is_small else 2):
+        cells, *_ = envs.step(
+            [rules.rows * rules.cols - 1, chance.randrange(rules.rows * rules.cols)]
+        )
+        assert cells in envs.observation_space, rules
+
+
 def scattered(board):
     """Numbers opened at random tangle far more than those of a game."""
     luck = np.random.default_rng(chance.randrange(2**32)).random(board.mined.shape)
@@ -107,6 +123,7 @@ if __name__ == "__main__":
         print(rules, flush=True)
         simulate(rules)
         generate(rules)
+        step_environments(rules)
         board = mstools.generate(rules, 1)
         mstools.check(board)
         analyze(play_by_hand(board), rules.first_click)

@@ -1,0 +1,152 @@
+"""The games of an environment, be they one or a thousand."""
+
+import threading
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+from gymnasium import spaces
+
+from mstools.compiled.records import allocate, layout
+from mstools.engine.held import held
+from mstools.engine.kernels import GameState
+from mstools.engine.placement import Deal
+from mstools.engine.view import HIDDEN
+from mstools.errors import InputError, MstoolsError, unknown_name
+from mstools.gym.shelf import spans_in_use
+from mstools.gym.stepping import ANYWHERE, Episode, Terms, begin_games, step_all
+from mstools.gym.terms import ON_OPEN, checked_rewards, checked_rules
+from mstools.model.cells import Mask
+from mstools.rules import MAX_INT64, Cell, checked_number
+from mstools.solver.strategies import Strategy
+
+Info = dict[str, Any]
+
+NO_MOVE = -1
+LAST_GAME = MAX_INT64 // 2  # to begin with, so that counting on from it cannot overflow
+
+
+class _Workplace(threading.local):
+    """Each thread's record, as `step_all` takes it. No game stays there between steps."""
+
+    def __init__(self) -> None:
+        self.held = held(allocate(GameState))
+        self.record = self.held.view(np.int64)
+
+
+_workplace = _Workplace()
+
+
+class Episodes:
+    """Its state is plain arrays, so an environment can be copied or pickled in mid-game.
+
+    docs/agents.md describes the options.
+    """
+
+    def __init__(
+        self,
+        count: int,
+        most_steps: int | None,
+        /,
+        *,
+        preset: str | None = None,
+        rows: int | None = None,
+        cols: int | None = None,
+        mines: int | None = None,
+        first_click: str = "safe",
+        start: Cell | None = None,
+        rewards: Mapping[str, float] | None = None,
+        on_open: str = "ignore",
+        probabilities: bool = False,
+        teacher: str | None = None,
+        **unknown: object,
+    ) -> None:
+        for name in unknown:
+            raise unknown_name("option", name, Episodes.__init__.__kwdefaults__ or ())
+        if on_open not in ON_OPEN:
+            raise unknown_name("on_open", on_open, ON_OPEN)
+        self.rules = rules = checked_rules(preset, rows, cols, mines, first_click, start)
+        self._start = ANYWHERE if start is None else self._action(rules.start)
+        self._terms = np.zeros(1, layout(Terms))
+        self._terms[0] = (
+            *(rules.mines, Deal.of(rules).first_click, self._start, on_open == "lose"),
+            *(MAX_INT64 if most_steps is None else most_steps, *checked_rewards(rewards)),
+        )
+        self._wants_probabilities = probabilities
+        self._teacher = None if teacher is None else Strategy.parse(teacher)
+        self._spans = spans_in_use(rules.rows, rules.cols)
+        self._shelf = np.zeros((count, self._spans[:, 1].sum()), np.int64)
+        self.records = np.zeros(count, layout(Episode))
+        self.cells = np.full((count, rules.rows, rules.cols), HIDDEN, np.int8)
+        self.has_begun = False
+
+    def spaces(self) -> tuple[spaces.Space[Any], spaces.Space[Any]]:
+        """One game's observations and actions."""
+        shape = self.cells.shape[1:]
+        return spaces.Box(0, HIDDEN, shape, np.int8), spaces.Discrete(shape[0] * shape[1])
+
+    def begin(self, games: npt.NDArray[np.int64]) -> None:
+        """Begin these games, one for each episode; a negative number leaves its episode alone."""
+        begin_games(games, self.records, self.cells)
+        self.has_begun = True
+
+    def step(self) -> None:
+        """Play the `action` of each record, which must be on the board."""
+        if not self.has_begun:
+            raise MstoolsError("there is no game yet: call reset before step")
+        state, record = _workplace.held, _workplace.record
+        step_all(state, record, self._spans, self._shelf, self._terms, self.records, self.cells)
+
+    def action_masks(self) -> Mask:
+        """The hidden cells of each game, or at first the start alone, if there is one."""
+        masks: Mask = self.cells.reshape(len(self.cells), -1) == HIDDEN
+        if self._start != ANYWHERE:
+            masks[self.records["steps"] == 0] = np.arange(masks.shape[1]) == self._start
+        return masks
+
+    def labels(self) -> Info:
+        """What was asked of the solver, for each game. Only then is the solver imported."""
+        found: Info = {}
+        if self._wants_probabilities:
+            from mstools.analysis.batches import probabilities
+
+            chances, statuses = probabilities(self.cells, self.rules.mines, return_status=True)
+            found = {"probabilities": chances, "exact": statuses == "exact"}
+        if self._teacher is not None:
+            games = zip(self.cells, self.records["steps"], self.records["terminated"], strict=True)
+            found["best_move"] = np.array([self._best_move(self._teacher, *game) for game in games])
+        return found
+
+    def _best_move(
+        self, teacher: Strategy, cells: npt.NDArray[np.int8], steps: int, terminated: bool
+    ) -> int:
+        from mstools.analysis.choices import Dice, choice_in
+
+        if terminated:
+            return NO_MOVE
+        if steps == 0:
+            return self._action(self.rules.start)
+        return self._action(choice_in(cells, self.rules.mines, teacher.settings, Dice()).cells[0])
+
+    def _action(self, cell: Cell) -> int:
+        return cell[0] * self.rules.cols + cell[1]
+
+    def illegal(self, name: str, action: object) -> InputError:
+        """The error for an action that is no cell."""
+        _, rows, cols = self.cells.shape
+        return InputError(
+            f"{name} must be row * {cols} + col, a whole number from 0 to {rows * cols - 1}, "
+            f"not {action!r}"
+        )
+
+
+def chosen_game(options: Mapping[str, Any] | None, others: tuple[str, ...] = ()) -> int | None:
+    """The `game` in the options of a reset, which may also hold these others."""
+    if options is None:
+        return None
+    if not isinstance(options, Mapping):
+        raise InputError(f"options must be a dict, such as {{'game': 42}}, not {options!r}")
+    for name in options.keys() - {"game", *others}:
+        raise unknown_name("option of reset", name, ("game", *others))
+    return checked_number("game", options["game"], most=LAST_GAME) if "game" in options else None
