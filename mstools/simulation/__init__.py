@@ -4,4 +4,5 @@
 `workers`, a `tally` adds them up with the intervals of `statistics`, and an `experiment` is
 several runs from one seed. `api`, `config`, `forecast` and `bench` start experiments; `output`
 writes them down, and `custom` plays strategies written in Python. `identity` tells solvers apart.
+`datasets` are made from the `trails` that games leave on request.
 """

@@ -19,6 +19,7 @@ from mstools.rules import Cell, Rules
 from mstools.simulation.custom.games import play_own_games
 from mstools.simulation.custom.loading import AnyStrategy, OwnStrategy
 from mstools.simulation.games import Result, play_games
+from mstools.simulation.trails import Footprint, Trails
 from mstools.solver.building import build_strategy
 from mstools.solver.guessing import Solver
 from mstools.solver.memo import memo_for
@@ -32,12 +33,14 @@ class Chunk(NamedTuple):
     games: range
     rules: Rules
     boards: npt.NDArray[np.bool_] | None = None  # if they are given, not dealt from the seed
+    keeps_trails: bool = False
 
 
 class Played(NamedTuple):
     rules: Rules
     results: Results  # strategies x games
     seconds: float
+    trails: Trails  # for each strategy
 
 
 def given_chunks(
@@ -63,12 +66,14 @@ def play_chunk(strategies: tuple[AnyStrategy, ...], seed: int, chunk: Chunk) -> 
     results["game"] = np.arange(chunk.games.start, chunk.games.stop)
     boards = np.empty((0, 0, 0), np.bool_) if chunk.boards is None else chunk.boards
     deal = Deal.of(chunk.rules)
-    for strategy, row in zip(strategies, results, strict=True):
+    cells = deal.rows * deal.cols if chunk.keeps_trails else 0
+    trails = np.zeros((*results.shape, cells), layout(Footprint))
+    for strategy, row, its_trails in zip(strategies, results, trails, strict=True):
         if isinstance(strategy, OwnStrategy):
-            play_own_games(strategy.name, strategy.choose, deal, boards, seed, row)
+            play_own_games(strategy.name, strategy.choose, deal, boards, seed, row, its_trails)
         else:
             records = scratch(Minefield), scratch(View), scratch(Solver)
             settings = strategy.settings
             build_strategy(settings)
-            play_games(*records, memo_for(settings), settings, deal, boards, seed, row)
-    return Played(chunk.rules, results, time.perf_counter() - began)
+            play_games(*records, memo_for(settings), settings, deal, boards, seed, row, its_trails)
+    return Played(chunk.rules, results, time.perf_counter() - began, trails)

@@ -52,22 +52,22 @@ class Experiment:
         An interrupted run thus holds games 0 to k - 1 and nothing else: keeping whichever games
         had finished would favour the short ones, which are mostly losses.
         """
-        with closing(self._workers(jobs, scheduler)) as workers:
+        with closing(self.workers(jobs, scheduler)) as workers:
             workers.prepare(self.strategies)
-            with self._progress_bar(progress) as bar:
+            with self.progress_bar(progress) as bar:
                 for number, tally in enumerate(self.tallies, start=1):
                     if len(self.tallies) > 1:
                         bar.set_description(f"run {number}/{len(self.tallies)}", refresh=False)
                     if not tally.finished:
                         _finish(tally, workers, add, bar)
 
-    def _workers(self, jobs: int | None, scheduler: str | None) -> Workers:
+    def workers(self, jobs: int | None, scheduler: str | None = None) -> Workers:
         if scheduler is not None:
             return Cluster(scheduler)
         jobs = jobs_or_all_cores(jobs)
         return Processes(jobs) if any_in_python(self.strategies) and jobs > 1 else Workers(jobs)
 
-    def _progress_bar(self, shown: bool) -> "tqdm[Never]":
+    def progress_bar(self, shown: bool) -> "tqdm[Never]":
         return tqdm(
             total=sum(tally.expected_games() or 0 for tally in self.tallies) or None,
             initial=self.games,

@@ -15,6 +15,7 @@ from mstools.engine.placement import Deal
 from mstools.engine.random import FOR_GUESSES, start_stream
 from mstools.engine.setup import set_up
 from mstools.engine.view import View, is_lost, is_won
+from mstools.simulation.trails import Trail, Trails, note_cells, note_guess
 from mstools.solver.guessing import UNSOLVED, Solver
 from mstools.solver.logic.facts import Facts, forget
 from mstools.solver.logic.prove import MINE_TOTAL, ONE_NUMBER, STALLED, risk
@@ -50,6 +51,7 @@ def play_games(
     boards: npt.NDArray[np.bool_],
     seed: int,
     results: npt.NDArray[np.void],
+    trails: Trails,
 ) -> None:
     """Play the `game` of each zeroed result: on `boards` from the deal's start if there are
     any, or else as dealt from the seed."""
@@ -58,7 +60,8 @@ def play_games(
         result.bbbv = set_up(field, view, deal, boards, index, seed, result.game)
         start_stream(solver.stream, seed, result.game, FOR_GUESSES)
         start = index_of(field.grid, deal.start_row, deal.start_col)
-        _play(field, view, solver, memo, settings, start, result)
+        _play(field, view, solver, memo, settings, start, result, trails[index])
+        note_cells(view, trails[index])
 
 
 @helper
@@ -70,6 +73,7 @@ def _play(
     settings: Settings,
     start: int,
     result: Result,
+    trail: Trail,
 ) -> None:
     hardest = MINE_TOTAL if settings.counting else ONE_NUMBER
     forget(solver.logic.facts, view)
@@ -77,6 +81,7 @@ def _play(
     survived = not is_lost(view)
     while play_on(field, view, solver.logic, hardest) == STALLED:
         cell = recall_or_choose(memo, view, solver, settings)
+        note_guess(view, trail)
         click(field, view, cell)
         survived = not is_lost(view)
         result.guesses += 1

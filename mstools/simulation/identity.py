@@ -8,7 +8,12 @@ from mstools.version import __version__
 
 _PLAYING = (
     *("compiled/*.py", "engine/*.py", "solver/**/*.py", "solver/**/*.npz", "autoplay.py"),
-    *("simulation/chunks.py", "simulation/games.py", "simulation/custom/*.py"),
+    *(
+        "simulation/chunks.py",
+        "simulation/games.py",
+        "simulation/trails.py",
+        "simulation/custom/*.py",
+    ),
 )
 
 

@@ -39,6 +39,7 @@ class Run:
     strategies: tuple[AnyStrategy, ...]
     n: int | None  # None until the file ends or the precision is reached
     precision: float | None = None  # a fraction: each side of the interval that ends the run
+    keeps_trails: bool = False  # of games that are dealt from the seed
 
     @classmethod
     def checked(
@@ -65,7 +66,7 @@ class Run:
     def _chunks(self, first: int, pace: Pace) -> Iterator[Chunk]:
         if isinstance(self.source, Rules):
             for games in pace.chunks(range(first, self.n or MAX_INT64)):
-                yield Chunk(games, self.source)
+                yield Chunk(games, self.source, keeps_trails=self.keeps_trails)
             return
         boards = islice(read_boards(self.source.path, **self.source.reading), first, self.n)
         for chunk in given_chunks(boards, self.source.start, first, pace):

@@ -11,6 +11,7 @@ from mstools.engine.placement import Deal
 from mstools.engine.view import View
 from mstools.rules import FIRST_CLICKS
 from mstools.simulation.games import Result, play_games
+from mstools.simulation.trails import Footprint
 from mstools.solver.guessing import Solver
 from mstools.solver.memo import Memo, memo_for
 from mstools.solver.strategies import STRATEGIES, Strategy
@@ -29,7 +30,8 @@ def play(rules, strategy, n=None, boards=None, game=None):
     boards = np.empty((0, 0, 0), bool) if boards is None else boards
     records = scratch(Minefield), scratch(View), scratch(Solver)
     settings = Strategy.parse(strategy).settings
-    play_games(*records, memo_for(settings), settings, Deal.of(rules), boards, 1, results)
+    trails = np.zeros((len(results), 0), layout(Footprint))
+    play_games(*records, memo_for(settings), settings, Deal.of(rules), boards, 1, results, trails)
     return results
 
 

@@ -21,6 +21,7 @@ from mstools.model.cells import neighbour_counts
 from mstools.rules import FIRST_CLICKS, MAX_CELLS
 from mstools.simulation.chunks import Chunk, play_chunk
 from mstools.simulation.custom.loading import parse_strategy
+from mstools.simulation.datasets.samples import blocks_of, samples_of
 from mstools.solver.strategies import STRATEGIES
 
 SIDE = round(MAX_CELLS**0.5)
@@ -59,6 +60,17 @@ def simulate(rules):
     results = play_chunk(tuple(map(parse_strategy, names)), 1, games).results
     assert not results["lost_on_safe_cell"].any(), rules
     done["games"] += results.size
+
+
+def label_positions(rules):
+    """Every click on a small board; on the largest, the first block of guesses."""
+    is_small = (rules.rows, rules.cols) in SMALL
+    games = Chunk(range(3 if is_small else 1), rules, keeps_trails=True)
+    choose = (lambda position: random.choice(position.hidden)) if is_small else "basic"
+    for name in {"basic", choose}:
+        block = next(blocks_of(play_chunk((parse_strategy(name),), 1, games), not is_small))
+        samples = samples_of(block, 1, not is_small)
+        assert not (samples.mined & (samples.probabilities == 0)).any(), rules
 
 
 def generate(rules):
@@ -122,6 +134,7 @@ if __name__ == "__main__":
     for rules in all_rules():
         print(rules, flush=True)
         simulate(rules)
+        label_positions(rules)
         generate(rules)
         step_environments(rules)
         board = mstools.generate(rules, 1)

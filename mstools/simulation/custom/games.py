@@ -21,6 +21,7 @@ from mstools.engine.view import HIDDEN, View, is_over, is_won
 from mstools.errors import InputError, MstoolsError
 from mstools.model.position import Position
 from mstools.rules import Cell, checked_cell
+from mstools.simulation.trails import Trails, note_cells, note_guess
 from mstools.solver.logic.facts import CLEAR, UNKNOWN, forget, learn
 from mstools.solver.logic.prove import MINE_TOTAL, STALLED, Logic, prove
 
@@ -48,6 +49,7 @@ def play_own_games(
     boards: npt.NDArray[np.bool_],
     seed: int,
     results: npt.NDArray[np.void],
+    trails: Trails,
 ) -> None:
     """Like `play_games`. Raises `MstoolsError` at the function's first fault."""
     refereed = scratch(RefereedGame)
@@ -64,7 +66,7 @@ def play_own_games(
                 cells = interior(refereed.visible.grid, refereed.visible.shown)
             cell = deal.start_row, deal.start_col
             try:
-                while _click(in_array, *cell, results, index):
+                while _click(in_array, *cell, results, trails, index):
                     cell = _ask(choose, Position(cells, mines))
             except _Failure as failure:
                 message = f"in game {game} of seed {seed}, the strategy {name} {failure}"
@@ -127,7 +129,12 @@ def _deal(
 
 @kernel
 def _click(
-    in_array: npt.NDArray[np.void], row: int, col: int, results: npt.NDArray[np.void], index: int
+    in_array: npt.NDArray[np.void],
+    row: int,
+    col: int,
+    results: npt.NDArray[np.void],
+    trails: Trails,
+    index: int,
 ) -> bool:
     """Open a cell, as a guess unless it can be proved safe. Says whether the game goes on."""
     refereed: RefereedGame = in_array[0]
@@ -137,8 +144,12 @@ def _click(
         learn(facts, view)
         while facts.state[cell] == UNKNOWN and prove(refereed.referee, MINE_TOTAL) < STALLED:
             pass
-        result.guesses += facts.state[cell] != CLEAR
+        if facts.state[cell] != CLEAR:
+            result.guesses += 1
+            note_guess(view, trails[index])
     click(refereed.minefield, view, cell)
     result.clicks += 1
     result.won, result.opened, result.signature = is_won(view), view.opened, view.signature
+    if is_over(view):
+        note_cells(view, trails[index])
     return not is_over(view)

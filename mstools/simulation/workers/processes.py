@@ -44,7 +44,7 @@ class Processes(Workers):
     def play(
         self, strategies: Strategies, seed: int, chunks: Iterable[Chunk]
     ) -> Generator[Played, None, None]:
-        return self._threads.map(partial(self._children.play, packed(strategies), seed), chunks)
+        return self.threads.map(partial(self._children.play, packed(strategies), seed), chunks)
 
     def close(self) -> None:
         super().close()

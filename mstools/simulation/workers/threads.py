@@ -20,23 +20,23 @@ class Workers:
     chunk_seconds = CHUNK_SECONDS
 
     def __init__(self, jobs: int) -> None:
-        self._threads = Threads(jobs)
+        self.threads = Threads(jobs)
 
     def prepare(self, strategies: Strategies) -> None:
         """Do what would otherwise slow or fail the first game."""
         # On a thread, since the compiler is deaf to Ctrl-C for seconds at a time.
         won_at_once = Chunk(range(1), Rules(1, 1, 0))
-        list(self._threads.map(partial(play_chunk, strategies, 0), [won_at_once]))
+        list(self.threads.map(partial(play_chunk, strategies, 0), [won_at_once]))
 
     def play(
         self, strategies: Strategies, seed: int, chunks: Iterable[Chunk]
     ) -> Generator[Played, None, None]:
         """The chunks' results, in order."""
-        return self._threads.map(partial(play_chunk, strategies, seed), chunks)
+        return self.threads.map(partial(play_chunk, strategies, seed), chunks)
 
     def close(self) -> None:
         """Give up whatever is still being played."""
-        self._threads.close()
+        self.threads.close()
 
 
 def any_in_python(strategies: Strategies) -> bool:

@@ -1,0 +1,64 @@
+"""`mstools dataset`: positions met in play, with the solver's labels."""
+
+import click
+
+from mstools.cli.format_options import force_option
+from mstools.cli.options import (
+    PATH,
+    RuleOptions,
+    jobs_option,
+    rule_options,
+    seed_option,
+    strategy_option,
+)
+from mstools.rules import DEFAULT_GAMES
+
+
+@click.command()
+@strategy_option("Your own is FILE.py:FUNCTION or MODULE:FUNCTION.")
+@click.option("--n", type=int, default=DEFAULT_GAMES, show_default=True, help="Games to play.")
+@click.option(
+    "--positions",
+    type=click.Choice(["guesses", "all"], case_sensitive=False),
+    default="guesses",
+    show_default=True,
+    help="Those with no safe cell, or one for every click after the first.",
+)
+@rule_options
+@seed_option
+@jobs_option
+@click.option(
+    "--out",
+    required=True,
+    type=PATH,
+    metavar="FILE",
+    help=".npz, .parquet or .jsonl; - for JSON Lines on standard output.",
+)
+@force_option
+def dataset(
+    strategy: str,
+    n: int,
+    positions: str,
+    chosen: RuleOptions,
+    seed: int | None,
+    jobs: int | None,
+    out: str,
+    force: bool,
+) -> None:
+    """Write positions met in play, with their probabilities, to train on.
+
+    Each comes with the true mines, the strategy's move, the game's number and whether it was won.
+    The games are those of `simulate`: expert, unless you choose another board.
+
+    \b
+    Examples:
+      mstools dataset --n 100000 --seed 1 --out guesses.npz
+      mstools dataset --n 1000 --preset beginner --positions all --out clicks.parquet
+    """
+    from mstools.simulation.custom.loading import parse_strategy
+    from mstools.simulation.datasets.collecting import write_dataset
+    from mstools.simulation.experiment import Experiment
+    from mstools.simulation.run import Run
+
+    run = Run.checked(chosen.rules("expert"), [parse_strategy(strategy)], n, None)
+    write_dataset(Experiment([run], seed), positions == "guesses", jobs, out, force)

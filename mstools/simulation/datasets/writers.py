@@ -1,0 +1,118 @@
+"""The files of a data set. Each is written in constant memory, and has the same bytes however
+its samples were cut into blocks."""
+
+import json
+import shutil
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any, BinaryIO
+
+import numpy as np
+import numpy.typing as npt
+
+from mstools.errors import InputError, needs_extra
+from mstools.simulation.datasets.samples import Samples
+from mstools.words import listed
+
+About = dict[str, object]  # what made the data set
+Write = Callable[[Samples], None]
+Writer = Callable[[BinaryIO, About, Samples], AbstractContextManager[Write]]
+
+_COPIED_BYTES = 1 << 18  # at a time: few enough to stay in the processor's cache
+_CELLS_A_ROW_GROUP = 1 << 22
+
+
+def writer_for(path: str) -> Writer:
+    """By the extension. A writer takes the file, what to say of it, and empty samples."""
+    writers: dict[str, Writer] = {".npz": _npz, ".parquet": _parquet, ".jsonl": _json_lines}
+    extension = ".jsonl" if path == "-" else Path(path).suffix.lower()
+    if extension not in writers:
+        raise InputError(f"cannot write {path}: its extension must be {listed(writers, 'or')}")
+    return writers[extension]
+
+
+@contextmanager
+def _npz(file: BinaryIO, about: About, empty: Samples) -> Iterator[Write]:
+    """An archive holds its arrays one after another, so until the end each waits in its own file.
+
+    It is not compressed, which would take longer than playing the games.
+    """
+    # The system's temporary folder may be in memory.
+    folder = Path(file.name).parent if Path(file.name).is_file() else None
+    with ExitStack() as stack:
+        spools = [stack.enter_context(TemporaryFile(dir=folder)) for _ in empty]
+        count = 0
+
+        def write(samples: Samples) -> None:
+            nonlocal count
+            count += len(samples.game)
+            for spool, column in zip(spools, samples._asdict().values(), strict=True):
+                spool.write(column.data)
+
+        yield write
+        with zipfile.ZipFile(file, "w") as archive:
+            with archive.open(zipfile.ZipInfo("about.npy"), "w") as member:
+                np.save(member, json.dumps(about))
+            for (name, column), spool in zip(empty._asdict().items(), spools, strict=True):
+                header = np.lib.format.header_data_from_array_1_0(column)
+                header["shape"] = (count, *column.shape[1:])
+                with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as member:
+                    np.lib.format.write_array_header_1_0(member, header)
+                    spool.seek(0)
+                    shutil.copyfileobj(spool, member, _COPIED_BYTES)
+                spool.close()
+
+
+@contextmanager
+def _parquet(file: BinaryIO, about: About, empty: Samples) -> Iterator[Write]:
+    with needs_extra("pyarrow", "parquet"):
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+    _, rows, cols = empty.cells.shape
+    group = _CELLS_A_ROW_GROUP // (rows * cols)
+
+    def flat(column: npt.NDArray[Any]) -> Any:
+        if column.ndim == 1:
+            return pa.array(column)
+        return pa.FixedSizeListArray.from_arrays(column.ravel(), rows * cols)
+
+    def table(samples: Samples) -> Any:
+        columns = {name: flat(column) for name, column in samples._asdict().items()}
+        return pa.table(columns, metadata={"about": json.dumps(about)})
+
+    waiting = table(empty)
+    options = {"compression": "zstd", "use_dictionary": False, "write_statistics": ["game"]}
+    with pq.ParquetWriter(file, waiting.schema, **options) as writer:
+
+        def write(samples: Samples) -> None:
+            nonlocal waiting
+            if len(samples.game):
+                waiting = pa.concat_tables([waiting, table(samples)])
+            while len(waiting) >= group:
+                writer.write_table(waiting[:group].combine_chunks(), group)
+                waiting = waiting[group:]
+
+        yield write
+        if len(waiting):
+            writer.write_table(waiting.combine_chunks(), group)
+
+
+@contextmanager
+def _json_lines(file: BinaryIO, about: About, empty: Samples) -> Iterator[Write]:
+    def write(samples: Samples) -> None:
+        columns = samples._asdict() | {"probabilities": _short_floats(samples.probabilities)}
+        for values in zip(*columns.values(), strict=True):
+            fields = {name: value.tolist() for name, value in zip(columns, values, strict=True)}
+            file.write(json.dumps(about | fields, separators=(",", ":")).encode() + b"\n")
+
+    yield write
+
+
+def _short_floats(values: npt.NDArray[np.float32]) -> npt.NDArray[np.float64]:
+    """Numbers that print with no more digits than a float32 has."""
+    distinct = np.unique(values)
+    return distinct.astype(str).astype(np.float64)[np.searchsorted(distinct, values)]
