@@ -1,7 +1,9 @@
 """What `simulate` and `compare` share: their options, and playing the run that those describe."""
 
+import sys
 from collections.abc import Callable
-from typing import Any
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any, BinaryIO
 
 import click
 
@@ -9,6 +11,7 @@ from mstools.cli.format_options import reading_options
 from mstools.cli.options import PATH, Command, RuleOptions, jobs_option, rule_options, seed_option
 from mstools.formats.names import Reading
 from mstools.rules import DEFAULT_GAMES
+from mstools.storage.files import stdout_reserved
 
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Play on this Dask cluster, not on this machine's cores."
@@ -41,10 +44,10 @@ def run_options(default_out: str) -> Callable[[Command], Command]:
             show_default=True,
             type=PATH,
             metavar="FILE",
-            help="The summary CSV to add to; - for standard output.",
+            help="The summary to add to: CSV, .json, .parquet or .gz; - for standard output.",
         ),
         click.option(
-            "--games-out", type=PATH, metavar="FILE", help="Also write a CSV with one row a game."
+            "--games-out", type=PATH, metavar="FILE", help="Also write a table with one row a game."
         ),
         click.option(
             "--boards",
@@ -61,6 +64,11 @@ def run_options(default_out: str) -> Callable[[Command], Command]:
         return command
 
     return add_options
+
+
+def stdout_for(*files: str | None) -> AbstractContextManager[BinaryIO]:
+    """Standard output, kept free of a strategy's prints if one of the files is written there."""
+    return stdout_reserved() if "-" in files else nullcontext(sys.stdout.buffer)
 
 
 def play_and_report(
@@ -87,17 +95,18 @@ def play_and_report(
     if boards is not None:
         chosen.refuse_beside("--boards")
     source = chosen.rules("expert") if boards is None else BoardFile(boards, chosen.start, reading)
-    run = Run.checked(source, [parse_strategy(text) for text in strategies], n, precision)
-    experiment = Experiment([run], seed)
 
     def report() -> None:
         if experiment.games:
             written = "" if out == "-" else f"\nAdded to {out}"
             click.echo(summary_text(experiment.table()) + written, err="-" in (out, games_out))
 
-    try:
-        Recording(experiment, out, games_out).play(jobs, scheduler, restart)
-    except KeyboardInterrupt:
-        report()
-        raise
+    with stdout_for(out, games_out) as stdout:
+        run = Run.checked(source, [parse_strategy(text) for text in strategies], n, precision)
+        experiment = Experiment([run], seed)
+        try:
+            Recording(experiment, stdout, out, games_out).play(jobs, scheduler, restart)
+        except KeyboardInterrupt:
+            report()
+            raise
     report()

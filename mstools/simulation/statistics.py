@@ -1,9 +1,18 @@
-"""Estimates with their 95% intervals."""
+"""Estimates with their 95% intervals.
+
+The usual intervals judge the spread from the games that were seen, and so are too sure where an
+event is rare: none may have been seen. Each one here allows for that.
+"""
 
 import math
 from typing import NamedTuple
 
 Z_95 = 1.959963984540054
+
+_UNSEEN = Z_95**2  # the most events to expect, where none was seen, that Wilson's interval allows
+# The mean number of events at which so many or more have a chance of 5%.
+_LEAST_MEAN = {1: 0.0512932944, 2: 0.3553615107, 3: 0.8176914472}
+_FEW_DECISIVE, _FEW_AGAINST = 20, 3
 
 
 class Estimate(NamedTuple):
@@ -22,18 +31,24 @@ class Estimate(NamedTuple):
 
 
 def wilson(wins: float, games: int) -> Estimate:
-    """Wilson's score interval, which stays honest for few games and for rates near 0 or 1."""
+    """Wilson's score interval, as Brown, Cai and DasGupta (2001) mend it for up to three wins or
+    losses. Without that it covers some rates near 0 or 1 only 84 times in 100."""
     rate, padded = wins / games, games + Z_95**2
     centre = (wins + Z_95**2 / 2) / padded
     reach = Z_95 * math.sqrt(games * rate * (1 - rate) + Z_95**2 / 4) / padded
-    return Estimate(rate, centre - reach, centre + reach).within(0, 1)
+    low = min(centre - reach, _LEAST_MEAN.get(int(wins), math.inf) / games)
+    high = max(centre + reach, 1 - _LEAST_MEAN.get(int(games - wins), math.inf) / games)
+    return Estimate(rate, low, high).within(0, 1)
 
 
 def mean(total: float, total_of_squares: float, games: int) -> Estimate:
-    """A mean with the normal interval; one game has no interval."""
+    """The mean of scores that one event can move by about 1; one game has no interval.
+
+    The interval is the normal one, with the spread of the events that may have gone unseen added.
+    """
     value = total / games
     variance = (total_of_squares - total * value) / (games - 1) if games > 1 else math.nan
-    reach = Z_95 * math.sqrt(abs(variance) / games)
+    reach = Z_95 * math.sqrt(abs(variance) * games + _UNSEEN) / games
     return Estimate(value, value - reach, value + reach)
 
 
@@ -41,8 +56,12 @@ def paired_difference(only_first: float, only_second: float, games: int) -> Esti
     """The first win rate less the second, from the games that only one of them won.
 
     The interval is Agresti and Min's (2005), which adds half a game to each of the four
-    results: the normal one claims certainty when a few games happen to show no difference.
+    results. Where few games tell the strategies apart, and nearly all favour one, that covers
+    only 86 times in 100; so there it allows for unseen games as Wilson's does.
     """
     padded, gap = games + 2, only_first - only_second
-    reach = Z_95 * math.sqrt(only_first + only_second + 1 - gap**2 / padded) / padded
+    decisive = only_first + only_second
+    is_one_sided = min(only_first, only_second) < _FEW_AGAINST
+    added = _UNSEEN if is_one_sided and decisive < _FEW_DECISIVE else 1
+    reach = Z_95 * math.sqrt(decisive + added - gap**2 / padded) / padded
     return Estimate(gap / games, gap / padded - reach, gap / padded + reach).within(-1, 1)

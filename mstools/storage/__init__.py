@@ -2,5 +2,6 @@
 
 `files` opens them and writes them whole, and `text` decodes them. `toml` reads what users write,
 and `documents` the versioned JSON that we keep in the user's `folders`. `extensions` warns of a
-name that promises another kind of file.
+name that promises another kind of file. `tables` reads and writes tables, with the `dialects` of
+CSV, and `locks` keeps two writers apart.
 """

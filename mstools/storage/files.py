@@ -3,10 +3,11 @@
 import os
 import secrets
 import shutil
+import stat
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, redirect_stdout, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,8 +18,20 @@ StrPath = str | os.PathLike[str]
 _PAUSES = (0.02, 0.1, 0.5)  # seconds, between tries to replace a file that is in use
 
 
+class _TrialOver(Exception):
+    """Leaves `atomic_write` before it replaces anything."""
+
+
 def input_name(path: str) -> str:
     return "standard input" if path == "-" else path
+
+
+def is_stream(path: str) -> bool:
+    """Standard input or output, a device or a pipe: not to be opened on trial, or twice."""
+    with suppress(OSError):
+        ordinary = stat.S_IFREG, stat.S_IFDIR
+        return path == "-" or stat.S_IFMT(Path(path).stat().st_mode) not in ordinary
+    return False
 
 
 @contextmanager
@@ -52,6 +65,41 @@ def open_output(path: str, force: bool = False) -> Iterator[BinaryIO]:
     else:
         with atomic_write(path, force) as file:
             yield file
+
+
+@contextmanager
+def stdout_reserved() -> Iterator[BinaryIO]:
+    """Standard output for one writer. What others print, in C too, goes to standard error."""
+    reserved = sys.stdout.buffer
+    sys.stdout.flush()
+    with ExitStack() as undo:
+        with suppress(OSError):  # the streams are not files, as in a test
+            out, error = sys.stdout.fileno(), sys.stderr.fileno()
+            reserved = os.fdopen(os.dup(out), "wb")
+            undo.callback(close_quietly, reserved)
+            undo.callback(os.dup2, reserved.fileno(), out)
+            os.dup2(error, out)
+        undo.enter_context(redirect_stdout(sys.stderr))
+        yield reserved
+
+
+def close_quietly(file: BinaryIO) -> None:
+    """For a file that is flushed as it is written: only what has already failed can be left."""
+    with suppress(OSError):
+        file.close()
+
+
+def open_in_place(path: Path) -> BinaryIO:
+    """To write over. A shared folder refuses the usual O_CREAT on another user's file."""
+    create = 0 if path.exists() else os.O_CREAT
+    flags = os.O_WRONLY | os.O_TRUNC | create | getattr(os, "O_BINARY", 0)
+    return os.fdopen(os.open(path, flags, 0o666), "wb")
+
+
+def check_writable(path: StrPath) -> None:
+    """Raise now what `atomic_write` would raise after the work is done."""
+    with suppress(_TrialOver), atomic_write(path, force=True):
+        raise _TrialOver
 
 
 @contextmanager
@@ -93,6 +141,8 @@ def atomic_write(path: StrPath, force: bool = False, *, sync: bool = True) -> It
             raise already_exists(path)
         with suppress(OSError):
             shutil.copymode(target, draft)
+            if hasattr(os, "chown"):  # those who share the file by its group must not lose it
+                os.chown(draft, -1, target.stat().st_gid)
         with explaining_write_errors(path):
             _replace(draft, target)
     finally:
@@ -101,12 +151,24 @@ def atomic_write(path: StrPath, force: bool = False, *, sync: bool = True) -> It
 
 def _replace(draft: Path, target: Path) -> None:
     """Windows refuses while either file is open, as a reader or a virus scanner has it briefly."""
+    if _is_pinned(target):
+        with draft.open("rb") as source, open_in_place(target) as file:
+            shutil.copyfileobj(source, file)
+        return
     for pause in _PAUSES:
         with suppress(PermissionError):
             draft.replace(target)
             return
         time.sleep(pause)
     draft.replace(target)
+
+
+def _is_pinned(target: Path) -> bool:
+    """Whether it is another user's, in a folder such as /tmp where only owners may replace."""
+    folder = target.parent.stat()
+    if not (folder.st_mode & stat.S_ISVTX and target.exists()):
+        return False
+    return os.geteuid() not in (0, folder.st_uid, target.stat().st_uid)
 
 
 def names_folder(path: StrPath) -> bool:

@@ -1,5 +1,6 @@
 """The summary table of a run or a sweep, in a few lines for people."""
 
+import math
 from typing import Any
 
 import pandas as pd
@@ -23,7 +24,7 @@ def summary_text(table: pd.DataFrame) -> str:
 
 def sweep_text(table: pd.DataFrame) -> str:
     rows: list[Any] = list(table.itertuples())
-    rates = [f"{row.win_rate:.2%} ({row.ci_low:.2%} to {row.ci_high:.2%})" for row in rows]
+    rates = [_rate(row.win_rate, row.ci_low, row.ci_high) for row in rows]
     total = f"{_size_of(table)} of seed {rows[0].seed}, in {_duration(table.seconds.sum())}"
     return f"{_listing(rows, 'win rate (95% interval)', rates)}\n{total}"
 
@@ -69,14 +70,14 @@ def _source(row: Any) -> str:
 
 
 def _strategy_lines(row: Any) -> list[tuple[str, str]]:
-    interval = f"95% interval {row.ci_low:.2%} to {row.ci_high:.2%}"
+    rate = _rate(row.win_rate, row.ci_low, row.ci_high, "95% interval ")
     lines = [
         ("Strategy", strategy_name(row)),
-        ("  Win rate", f"{row.win_rate:.2%} ({interval}): {row.wins:,} of {row.games:,} games"),
+        ("  Win rate", f"{rate}: {row.wins:,} of {row.games:,} games"),
     ]
     if pd.notna(row.adjusted_low):
-        interval = f"{row.adjusted_low:.2%} to {row.adjusted_high:.2%}"
-        lines.append(("  Adjusted", f"{row.adjusted:.2%} ({interval}), with luck taken out"))
+        rate = _rate(row.adjusted, row.adjusted_low, row.adjusted_high)
+        lines.append(("  Adjusted", f"{rate}, with luck taken out"))
     guesses = f"{row.mean_guesses:.2f} a game; {row.no_guess_rate:.2%} of games won without one"
     lines.append(("  Guesses", guesses))
     if row.wins < row.games:
@@ -116,7 +117,18 @@ def _comparison_lines(first: Any, second: Any) -> list[tuple[str, str]]:
 
 def _points(row: Any, column: str, label: str) -> str:
     value, low, high = (100 * getattr(row, column + end) for end in ("", "_low", "_high"))
-    return f"{value:+.3f} points ({label}{low:+.3f} to {high:+.3f})"
+    style = f"+.{decimals_for(high - low, least=3)}f"
+    return f"{value:{style}} points ({label}{low:{style}} to {high:{style}})"
+
+
+def _rate(value: float, low: float, high: float, label: str = "") -> str:
+    style = f".{decimals_for(100 * (high - low))}%"
+    return f"{value:{style}} ({label}{low:{style}} to {high:{style}})"
+
+
+def decimals_for(width: float, least: int = 2) -> int:
+    """Enough to show two digits of an interval's width, so that rounding does not close it."""
+    return max(least, 1 - math.floor(math.log10(width))) if width > 0 else least
 
 
 def strategy_name(row: Any) -> str:

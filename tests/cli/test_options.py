@@ -35,7 +35,7 @@ def test_a_bad_cell_names_its_option(run):
         ("sim", "plain,simulate"),
         ("gen --pres", "plain,--preset"),
         ("play --preset ex", "plain,expert"),
-        ("simulate --strategy lo", "plain,lookahead"),
+        ("simulate --strategy loo", "plain,lookahead"),
         ("compare safest mi", "file,mi"),
         ("analyze po", "file,po"),
         ("simulate --boards bo", "file,bo"),

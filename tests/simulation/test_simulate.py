@@ -9,7 +9,7 @@ from scipy.stats import binomtest
 import mstools
 from mstools import Rules
 from mstools.rules import FIRST_CLICKS
-from mstools.simulation.output.tables import SummaryFile
+from mstools.simulation.output.summary_file import SummaryFile
 
 SUMMARY_COLUMNS = (
     "rows,cols,mines,first_click,start_row,start_col,strategy,settings,boards,seed,games,wins,"

@@ -173,19 +173,13 @@ def test_option_values(run, command):
     ("old", "new", "fault"),
     [
         (b"wins", b"games", "two columns named 'games'"),
-        (b"0.8\n", b"0.8,9\n", "Expected 15 fields in line 2, saw 16"),
+        (b"0.8\n", b"0.8,9\n", "row 1 has 16 cells, under 15 headings"),
         (b"\n4,4,2", b"\n4000000,4000000,2", "row 1: the board is over the limit"),
         (b"\n4,4,3", b"\n4,4,17", "row 2: the mines do not fit"),
     ],
 )
 def test_a_summary_that_pandas_would_take(run, old, new, fault):
     assert fault in run("plot", "-", input=SUMMARY.replace(old, new)).stderr
-
-
-def test_a_summary_is_plain_text_whatever_its_name(run):
-    for _ in range(2):
-        assert run("simulate", *SIZE, "--n", 1, "--out", "rows.csv.gz").exit_code == 0
-    assert len(Path("rows.csv.gz").read_text().splitlines()) == 3
 
 
 @pytest.mark.parametrize(

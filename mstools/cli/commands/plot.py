@@ -42,7 +42,7 @@ def plot(path: str, out: str | None, kind: str | None, published: str | None) ->
 
     table = read_summary(path)
     if out is None:
-        out = "-" if path == "-" else str(Path(path).with_suffix(".png"))
+        out = "-" if path == "-" else str(Path(path.removesuffix(".gz")).with_suffix(".png"))
     save_plot(table, out, kind, None if published is None else read_published(published))
     if out != "-":
         click.echo(f"Wrote {out}", err=True)

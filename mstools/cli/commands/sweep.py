@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from mstools.cli.options import PATH, jobs_option
-from mstools.cli.run_options import restart_option, scheduler_option
+from mstools.cli.run_options import restart_option, scheduler_option, stdout_for
 
 
 @click.command()
@@ -14,7 +14,8 @@ from mstools.cli.run_options import restart_option, scheduler_option
     "--out",
     type=PATH,
     metavar="FILE",
-    help="The summary CSV to add to; - for standard output.  [default: results/CONFIG's name.csv]",
+    help="The summary to add to: CSV, .json, .parquet or .gz; - for standard output.  "
+    "[default: results/CONFIG's name.csv]",
 )
 @jobs_option
 @scheduler_option
@@ -50,12 +51,14 @@ def sweep(
     from mstools.simulation.output.recording import Recording
     from mstools.views.summary import forecast_text, sweep_text
 
-    experiment, jobs = read_config(config), jobs_or_all_cores(jobs)
-    if dry_run:
-        click.echo(forecast_text(forecast(experiment), jobs))
-        return
     if out is None:
         out = f"results/{'sweep' if config == '-' else Path(config).stem}.csv"
-    Recording(experiment, out, once=True).play(jobs, scheduler, restart)
+    if dry_run:
+        experiment, jobs = read_config(config), jobs_or_all_cores(jobs)
+        click.echo(forecast_text(forecast(experiment), jobs))
+        return
+    with stdout_for(out) as stdout:
+        experiment = read_config(config)
+        Recording(experiment, stdout, out, once=True).play(jobs, scheduler, restart)
     written = "" if out == "-" else f"\nAdded to {out}"
     click.echo(sweep_text(experiment.table()) + written, err=out == "-")

@@ -46,6 +46,10 @@ class Checkpoint:
         return None
 
     @property
+    def exists(self) -> bool:
+        return os.path.exists(self._path)  # noqa: PTH110 - Path raises on a folder that is barred
+
+    @property
     def saved_at(self) -> float:
         return self._path.stat().st_mtime
 

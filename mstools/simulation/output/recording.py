@@ -4,36 +4,48 @@ import logging
 import os
 import time
 from contextlib import closing
-from typing import Any
+from dataclasses import replace
+from typing import Any, BinaryIO, cast
 
 from mstools.errors import InputError, MstoolsError
+from mstools.formats.names import Reading
+from mstools.rules import Rules
 from mstools.simulation.chunks import Played
 from mstools.simulation.experiment import Experiment, interrupt_deferred
 from mstools.simulation.output.checkpoint import Checkpoint
+from mstools.simulation.output.games_file import GamesFile
 from mstools.simulation.output.origin import Origin
-from mstools.simulation.output.tables import GamesFile, RowKey, SummaryFile, is_stream, row_keys
+from mstools.simulation.output.summary_file import RowKey, SummaryFile, row_keys
 from mstools.simulation.run import BoardFile
 from mstools.simulation.tally import Tally, summary_table
+from mstools.storage.files import is_stream
 
 log = logging.getLogger(__name__)
 
 _CHECKPOINT_SECONDS = 2
+_FIRST_READING_OPTIONS = ("input_format", "mine_symbol", "hidden_symbol")
 
 
 class Recording:
     """The files are checked when it is made, so that no run ends with nowhere to go.
 
-    With `once`, a row that the summary already has is not added a second time.
+    A file named "-" is `stdout`. With `once`, a row that the summary already has is not added a
+    second time.
     """
 
     def __init__(
-        self, experiment: Experiment, out: str, games_out: str | None = None, once: bool = False
+        self,
+        experiment: Experiment,
+        stdout: BinaryIO,
+        out: str,
+        games_out: str | None = None,
+        once: bool = False,
     ) -> None:
         boards = [run.source.path for run in experiment.runs if isinstance(run.source, BoardFile)]
         _check_distinct([out, games_out, *(path for path in boards if path != "-")])
         self._experiment, self._once = experiment, once
-        self._summary = SummaryFile(out)
-        self._games = None if games_out is None else GamesFile(games_out)
+        self._summary = SummaryFile(out, stdout)
+        self._games = None if games_out is None else GamesFile(games_out, stdout)
         self._written: set[RowKey] = set()  # rows that the summary may have from earlier stops
         self._origin = Origin(experiment, boards)
         # What has gone through a pipe can be neither read again nor taken back.
@@ -43,6 +55,8 @@ class Recording:
 
     def play(self, jobs: int | None, scheduler: str | None, restart: bool) -> None:
         with closing(self):
+            if self._games:
+                self._games.claim()
             self._resume(restart)
             tallies = self._experiment.tallies
             try:
@@ -58,9 +72,9 @@ class Recording:
                 self._checkpoint.remove()
 
     def close(self) -> None:
-        self._checkpoint.release()
         if self._games:
-            self._games.close()
+            self._games.close(resumable=self._checkpoint.exists)
+        self._checkpoint.release()
 
     def _resume(self, restart: bool) -> None:
         saved = self._checkpoint.take_over(self._experiment.given_seed) if self._resumable else None
@@ -108,6 +122,8 @@ class Recording:
         try:
             if tallies:
                 self._summary.add(table, replacing=self._written if self._once else earlier)
+            if self._games:
+                self._games.convert()
         except (InputError, OSError):
             if saved:
                 log.info("The games are safe in a checkpoint: the same command will record them.")
@@ -129,12 +145,22 @@ class Recording:
 
 
 def _command(experiment: Experiment, files: list[str | None]) -> str:
+    """What a checkpoint is found by, so it must read as it did in earlier versions."""
     runs = [
-        (run.source, *map(str, run.strategies), run.n, run.precision) for run in experiment.runs
+        (_as_released(run.source), *map(str, run.strategies), run.n, run.precision)
+        for run in experiment.runs
     ]
     return repr(
         (runs, [file if file in (None, "-") else os.path.realpath(str(file)) for file in files])
     )
+
+
+def _as_released(source: Rules | BoardFile) -> Rules | BoardFile:
+    """Without the options for reading that are newer than 0.1.0, unless they are given."""
+    if isinstance(source, Rules):
+        return source
+    given = {name: value for name, value in source.reading.items() if value}
+    return replace(source, reading=cast(Reading, dict.fromkeys(_FIRST_READING_OPTIONS) | given))
 
 
 def _check_distinct(files: list[str | None]) -> None:

@@ -1,5 +1,6 @@
 """Strategies side by side: a panel a first-click rule, a group of bars a board."""
 
+import logging
 from itertools import cycle
 from typing import Any
 
@@ -8,6 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from mstools.views.plots.parts import BOARD, caption, colours, legend, panels
+from mstools.views.summary import decimals_for
+
+log = logging.getLogger(__name__)
 
 _BAR_INCHES = 0.17
 _GREYS = ("0.78", "0.5", "0.25")
@@ -40,6 +44,8 @@ def _beside(runs: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame:
     """The published rates for the boards and rules that were played, as more runs."""
     played = runs[[*BOARD, "first_click", "board", "start"]].drop_duplicates()
     others = published.merge(played)
+    if others.empty:
+        log.warning("Warning: no published rate is for a board and rule that was played.")
     return others.assign(player=others.solver + " (published)", rate=100 * others.win_rate)
 
 
@@ -66,7 +72,8 @@ def _bar(axes: Axes, place: int, bar: Any, colour: str) -> Any:
     text, end = f"{bar.rate:g}", bar.rate  # a published rate keeps its own digits
     if pd.notna(bar.high):
         reach = max(bar.high - bar.rate, bar.rate - bar.low)
-        text, end = f"{bar.rate:.2f} \N{PLUS-MINUS SIGN} {reach:.2f}", bar.high
+        style = f".{decimals_for(bar.high - bar.low)}f"
+        text, end = f"{bar.rate:{style}} \N{PLUS-MINUS SIGN} {reach:{style}}", bar.high
         axes.hlines(place, bar.low, bar.high, color="black", lw=0.8)
     label = axes.annotate(text, (end, place), (3, 0), textcoords="offset points", va="center")
     label.set(size=7, bbox={"color": "white", "pad": 0.5})  # over the grid

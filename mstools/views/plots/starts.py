@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from mstools.views.plots.parts import WIDTH, caption, panels
+from mstools.views.summary import decimals_for
 
 _MARGIN_INCHES = 1.2  # beside a map: its labels and its colour bar
 _TALLEST_MAP_INCHES = 4
@@ -28,7 +29,8 @@ def start_maps(runs: pd.DataFrame) -> Figure:
     for axes, alike in zip(all_axes, maps, strict=True):
         _map(axes, alike, min(width / alike.cols.iloc[0], height / alike.rows.iloc[0]))
     reach = max((shown.high - shown.rate).max(), (shown.rate - shown.low).max())
-    notes = f"Every 95% Wilson interval is within \N{PLUS-MINUS SIGN}{reach:.2f} points."
+    within = f"\N{PLUS-MINUS SIGN}{reach:.{decimals_for(2 * reach)}f}"
+    notes = f"Every 95% Wilson interval is within {within} points."
     if any(map(_is_one_corner, maps)):
         notes += " Mirrored from the top left."
     caption(figure, shown, "cell", notes)

@@ -10,11 +10,12 @@ import pandas as pd
 import pytest
 
 from mstools.simulation.custom import loading
-from mstools.simulation.output import origin
+from mstools.simulation.output import games_file, origin
 from mstools.simulation.output.checkpoint import Checkpoint
-from mstools.simulation.output.tables import SummaryFile
+from mstools.simulation.output.summary_file import SummaryFile
 from mstools.simulation.tally import Tally
 from mstools.solver.strategies import STRATEGIES
+from mstools.storage.tables import TableKind
 from tests.mutation import mutants
 
 RULES = ("--preset", "beginner", "--strategy", "safest")
@@ -253,3 +254,52 @@ def test_a_run_goes_on_without_a_state_folder(run, monkeypatch):
     monkeypatch.setenv("MSTOOLS_STATE_DIR", "file/state")
     result = run(*COMMAND)
     assert (result.exit_code, result.stderr.count("Cannot save a checkpoint")) == (0, 1)
+
+
+@pytest.mark.parametrize("kind", ["csv.gz", "json", "parquet"])
+def test_files_of_other_kinds_resume(run, interrupted, kind):
+    if kind == "parquet":
+        pytest.importorskip("pyarrow")
+    read = getattr(pd, f"read_{kind.removesuffix('.gz')}")
+    command = ("compare", "safest", "basic", "--preset", "beginner", "--n", 500, "--seed", 1)
+    files = ("--out", f"row.{kind}", "--games-out", f"games.{kind}")
+    interrupted(*command, *files)
+    assert len(read(f"games.{kind}")) == read(f"row.{kind}").games.sum() < 1000
+    assert "Resuming" in run(*command, *files).stderr
+    run(*command, *FILES)
+    for name in "row", "games":
+        found, plain = (
+            table.drop(columns=["seconds", "settings", "boards"], errors="ignore")
+            for table in (read(f"{name}.{kind}"), pd.read_csv(f"{name}.csv"))
+        )
+        pd.testing.assert_frame_equal(found, plain, check_dtype=False)
+    assert len(list(Path().iterdir())) == 4
+
+
+def test_games_begun_as_text_with_fewer_columns_go_on_so(run, interrupted, monkeypatch):
+    command = ("simulate", *RULES, "--n", 500, "--games-out", "games.json")
+    with monkeypatch.context() as patch:
+        patch.setattr(TableKind, "named", lambda _: TableKind())
+        patch.setattr(games_file, "GAME_COLUMNS", ["game", "won", "guesses"])
+        interrupted(*command)
+    assert "Resuming" in run(*command).stderr
+    games = pd.read_csv("games.json")
+    assert (list(games), list(games.game)) == (["game", "won", "guesses"], list(range(500)))
+
+
+def test_notes_on_a_partial_row_stay(run, interrupted):
+    interrupted(*COMMAND)
+    noted = pd.read_csv("row.csv").assign(first_click="Safe", notes="mine")
+    noted.to_csv("row.csv", sep=";", decimal=",", index=False)
+    run(*COMMAND)
+    (row,) = pd.read_csv("row.csv", sep=";", decimal=",").itertuples()
+    assert (row.games, row.win_rate, row.notes) == (3000, pytest.approx(row.wins / 3000), "mine")
+
+
+def test_a_command_on_given_boards_is_known_as_it_always_was(run, interrupted, state_folder):
+    run("gen", "--preset", "beginner", "--n", 300, "--out", "b.txt")
+    interrupted("simulate", "--boards", "b.txt", "--strategy", "basic", "--out", "-")
+    assert (
+        "([(BoardFile(path='b.txt', start=None, reading={'input_format': None, "
+        "'mine_symbol': None, 'hidden_symbol': None}), 'basic', None, None)], ['-', None, "
+    ) in next(state_folder.rglob("*.json")).read_text()

@@ -1,0 +1,133 @@
+"""The games file, which has a row a game.
+
+It grows as a CSV, which a stopped run can cut back and go on with. A file of another kind is
+made from a hidden CSV beside it, whenever the run stops.
+"""
+
+import os
+import shutil
+import zlib
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+import pandas as pd
+
+from mstools.errors import InputError, blaming
+from mstools.simulation.chunks import Results
+from mstools.simulation.outcomes import GAME_COLUMNS, games_table
+from mstools.storage.dialects import as_text
+from mstools.storage.files import (
+    atomic_write,
+    check_writable,
+    close_quietly,
+    is_stream,
+    naming_output,
+    open_in_place,
+    open_input,
+)
+from mstools.storage.locks import locked
+from mstools.storage.tables import TableKind, column_names, write_frames
+from mstools.words import listed
+
+_CSV = TableKind()
+_ROWS_AT_ONCE = 250_000
+
+
+class GamesFile:
+    """It replaces an earlier games file but nothing else, and only once there is a game."""
+
+    def __init__(self, path: str, stdout: BinaryIO) -> None:
+        self.path, self._size, self._checksum = path, 0, 0
+        self._file = stdout if path == "-" else None
+        self._kind, self._csv, self._columns = _CSV, Path(path), list(GAME_COLUMNS)
+        self._held = ExitStack()
+        if not is_stream(path):
+            check_writable(path)
+            _check_replaceable(path)
+            self._kind = TableKind.named(path)
+        if self._kind != _CSV:
+            target = Path(os.path.realpath(path))
+            self._csv = target.with_name(f".{target.name}.part")
+
+    def claim(self) -> None:
+        """Keep other runs out until it is closed."""
+        if not is_stream(self.path):
+            refusal = f"another run is writing {self.path}: wait for it, or choose another file"
+            self._held.enter_context(locked(self._csv, refusal))
+
+    def add(self, results: Results, strategies: Sequence[object]) -> None:
+        table = games_table(results, [as_text(str(strategy)) for strategy in strategies])
+        text = table.filter(self._columns).to_csv(
+            index=False, header=not self._size, lineterminator="\n"
+        )
+        data = text.encode(errors="replace")
+        with naming_output(self.path):
+            self._file = self._file or open_in_place(self._csv)
+            self._file.write(data)
+            self._file.flush()
+        self._size, self._checksum = self._size + len(data), zlib.crc32(data, self._checksum)
+
+    def mark(self) -> tuple[int, int]:
+        """The size and checksum of the games so far, once they are safely on the disk."""
+        if self._file:
+            with suppress(OSError):  # if they are not, the checksum will tell
+                os.fsync(self._file.fileno())
+        return self._size, self._checksum
+
+    def go_back_to(self, size: int, checksum: int) -> bool:
+        """Drop all that follows a mark. Says whether the file still holds what preceded it."""
+        if not _begins_with(self._csv, size, checksum):
+            if not _begins_with(Path(self.path), size, checksum):
+                return False
+            self._kind, self._csv = _CSV, Path(self.path)  # 0.1.0 wrote CSV under any name
+        self._file, self._size, self._checksum = self._csv.open("r+b"), size, checksum
+        self._columns = self._file.readline().decode().strip().split(",")
+        self._file.truncate(size)
+        self._file.seek(size)
+        return True
+
+    def convert(self) -> None:
+        """Make the file from its hidden CSV, unless a full disk has left that with half a row."""
+        if self._kind == _CSV or not self._size or self._csv.stat().st_size != self._size:
+            return
+        with atomic_write(self.path, force=True) as file, self._csv.open("rb") as source:
+            if self._kind.format == "csv":
+                with self._kind.packing(file) as content:
+                    shutil.copyfileobj(source, content)
+            else:
+                frames = pd.read_csv(
+                    source,
+                    chunksize=_ROWS_AT_ONCE,
+                    converters={"strategy": lambda name: name.removeprefix("'")},
+                )
+                write_frames(file, self._kind, frames)
+
+    def close(self, resumable: bool) -> None:
+        with self._held:
+            if self._file and self.path != "-":
+                close_quietly(self._file)
+                if self._kind != _CSV and not resumable:
+                    self._csv.unlink(missing_ok=True)
+
+
+def _check_replaceable(path: str) -> None:
+    if not Path(path).is_file():
+        return
+    with open_input(path) as file, blaming(f"cannot replace {path}"):
+        names = column_names(file)
+    if names and not {"game", "won", "guesses"} <= set(names):
+        raise InputError(f"{path} holds something other than a table of games: choose another file")
+    if own := [repr(name) for name in names if name and name not in GAME_COLUMNS]:
+        raise InputError(f"replacing {path} would lose your {listed(own)}: choose another file")
+
+
+def _begins_with(path: Path, size: int, checksum: int) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        found = 0
+        while block := file.read(min(size - file.tell(), 2**20)):
+            found = zlib.crc32(block, found)
+        return (file.tell(), found) == (size, checksum)

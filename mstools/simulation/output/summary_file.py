@@ -1,0 +1,114 @@
+"""The summary file, which gains a row a run."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from pathlib import Path
+from typing import BinaryIO
+
+import pandas as pd
+
+from mstools.errors import InputError, blaming
+from mstools.simulation.output.reading import SUMMARY_COLUMNS, tidy_names
+from mstools.storage.files import (
+    atomic_write,
+    check_writable,
+    is_stream,
+    naming_output,
+    open_input,
+)
+from mstools.storage.locks import locked
+from mstools.storage.tables import Sheet, TableKind
+
+RowKey = tuple[str, ...]
+
+_MARKS = {"rows", "cols", "mines", "first_click", "strategy", "seed", "games", "wins"}
+_KEY = sorted(_MARKS | {"start_row", "start_col", "settings", "boards"})
+_RUN = [*(name for name in _KEY if name not in ("games", "wins")), "versus"]  # however long it is
+_TEXT = ("first_click", "strategy", "settings", "boards")
+
+
+class SummaryFile:
+    """A summary, which may be new or hold the rows of other runs. "-" is `stdout`."""
+
+    def __init__(self, path: str, stdout: BinaryIO | None = None) -> None:
+        self.path, self._stdout = path, stdout if path == "-" else None
+        if not is_stream(path):
+            check_writable(path)
+        sheet = self._read()
+        self._kind = sheet.kind if sheet.header else TableKind.named(path)
+
+    def add(self, table: pd.DataFrame, replacing: Collection[RowKey] = ()) -> None:
+        """Add rows. One whose run has an earlier row among `replacing` is written over that."""
+        if self._stdout:
+            with naming_output(self.path):
+                _sheet_of(table).write(self._stdout)
+                self._stdout.flush()
+        elif is_stream(self.path):
+            self._rewrite(table, replacing)
+        else:
+            with locked(self.path):
+                self._rewrite(table, replacing)
+
+    def _rewrite(self, table: pd.DataFrame, replacing: Collection[RowKey]) -> None:
+        """Writing the whole lets a file from another version gain columns and lose none."""
+        if not (sheet := self._read()).header:
+            sheet = Sheet(self._kind)
+        places = _places(sheet, table, replacing) if replacing else [None] * len(table)
+        sheet.put(zip(places, table.to_dict("records"), strict=True))
+        with atomic_write(self.path, force=True) as file:
+            sheet.write(file)
+
+    def _read(self) -> Sheet:
+        if is_stream(self.path) or not Path(self.path).exists():
+            return Sheet()
+        with open_input(self.path) as file, blaming(f"cannot add to {self.path}"):
+            sheet = Sheet.read(file, SUMMARY_COLUMNS)
+        if (sheet.header or sheet.rows) and not sheet.columns.keys() >= _MARKS:
+            raise InputError(
+                f"{self.path} holds something other than a summary of runs: choose another file"
+            )
+        return sheet
+
+
+def row_keys(table: pd.DataFrame) -> set[RowKey]:
+    """What finds a table's rows again in a summary file."""
+    return {key for key, _ in _keys_and_runs(_sheet_of(table)).values()}
+
+
+def _sheet_of(table: pd.DataFrame) -> Sheet:
+    sheet = Sheet()
+    sheet.put((None, record) for record in table.to_dict("records"))
+    return sheet
+
+
+def _places(sheet: Sheet, table: pd.DataFrame, replacing: Collection[RowKey]) -> list[int | None]:
+    """For each new row, the last old one that is the same, or else a shorter one of its run."""
+    earlier: dict[RowKey, dict[int, RowKey]] = defaultdict(dict)
+    for place, (key, run) in _keys_and_runs(sheet).items():
+        if key in replacing:
+            earlier[run][place] = key
+    places: list[int | None] = [None] * len(table)
+    new = list(_keys_and_runs(_sheet_of(table)).items())[::-1]
+    for must_be_same in True, False:
+        for number, (key, run) in new:
+            fitting = [
+                place for place, old in earlier[run].items() if old == key or not must_be_same
+            ]
+            if fitting and places[number] is None:
+                places[number] = fitting[-1]
+                del earlier[run][fitting[-1]]
+    return places
+
+
+def _keys_and_runs(sheet: Sheet) -> dict[int, tuple[RowKey, RowKey]]:
+    """By each row's place, and the same however a spreadsheet has spelt the cells."""
+
+    def spelt(cell: str) -> str:
+        number = sheet.dialect.number(cell)
+        return cell if number is None else str(int(number))
+
+    text = tidy_names(sheet.text([*_KEY, "versus"]))
+    for name in _KEY:
+        text[name] = text[name].map((lambda cell: cell.lstrip("'")) if name in _TEXT else spelt)
+    keys, runs = (text[names].itertuples(index=False, name=None) for names in (_KEY, _RUN))
+    return dict(zip(text.index, zip(keys, runs, strict=True), strict=True))
