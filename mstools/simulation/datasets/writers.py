@@ -76,13 +76,15 @@ def _parquet(file: BinaryIO, about: About, empty: Samples) -> Iterator[Write]:
     group = _CELLS_A_ROW_GROUP // (rows * cols)
 
     def flat(column: npt.NDArray[Any]) -> Any:
-        if column.ndim == 1:
-            return pa.array(column)
-        return pa.FixedSizeListArray.from_arrays(column.ravel(), rows * cols)
+        values = pa.array(column.ravel())
+        grid = pa.list_(pa.field("element", values.type, nullable=False), rows * cols)
+        return values if column.ndim == 1 else pa.FixedSizeListArray.from_arrays(values, type=grid)
 
     def table(samples: Samples) -> Any:
+        """Saying that nothing is missing spares a third of the work."""
         columns = {name: flat(column) for name, column in samples._asdict().items()}
-        return pa.table(columns, metadata={"about": json.dumps(about)})
+        fields = [pa.field(name, column.type, nullable=False) for name, column in columns.items()]
+        return pa.table(columns, pa.schema(fields, {"about": json.dumps(about)}))
 
     waiting = table(empty)
     options = {"compression": "zstd", "use_dictionary": False, "write_statistics": ["game"]}
