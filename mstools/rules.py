@@ -11,6 +11,7 @@ from mstools.errors import InputError, unknown_name
 Cell = tuple[int, int]
 
 DEFAULT_GAMES = 10_000
+HIDDEN, FLAGGED = 9, 10  # as a player sees a cell; an opened one shows 0 to 8
 MAX_CELLS = 1_000_000
 MAX_INT64 = 2**63 - 1
 FIRST_CLICKS = ("safe", "zero", "xp", "any")

@@ -6,13 +6,37 @@ from typing import Any
 import click
 
 from mstools.cli.options import PATH, Command
-from mstools.formats.names import INPUT_FORMATS, OUTPUT_FORMATS, Reading
+from mstools.formats.names import Reading
+
+
+class _Formats(click.Choice[str]):
+    """The names in a table of the registry. It loads NumPy, so it waits until they are needed."""
+
+    def __init__(self, table: str) -> None:
+        self._table, self.case_sensitive = table, False
+
+    @functools.cached_property
+    def choices(self) -> tuple[str, ...]:  # type: ignore[override]
+        from mstools.formats import registry
+
+        return tuple(sorted(getattr(registry, self._table)))
+
+
+class _FormatOption(click.Option):
+    """An option whose help begins with its choices."""
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        record = super().get_help_record(ctx)
+        assert isinstance(self.type, _Formats)
+        return record and (record[0], f"{', '.join(self.type.choices)}.  {record[1]}")
+
 
 format_option = click.option(
     "--format",
-    type=click.Choice(OUTPUT_FORMATS, case_sensitive=False),
+    cls=_FormatOption,
+    type=_Formats("OUTPUT_FORMATS"),
     metavar="NAME",
-    help=f"{', '.join(OUTPUT_FORMATS)}.  [default: by the extension of --out, else text]",
+    help="[default: by the extension of --out, else text]",
 )
 out_option = click.option(
     "--out",
@@ -31,9 +55,10 @@ def reading_options(command: Command) -> Command:
 
     @click.option(
         "--input-format",
-        type=click.Choice(INPUT_FORMATS, case_sensitive=False),
+        cls=_FormatOption,
+        type=_Formats("INPUT_FORMATS"),
         metavar="NAME",
-        help=f"{', '.join(INPUT_FORMATS)}.  [default: detected]",
+        help="[default: detected]",
     )
     @click.option(
         "--mine-symbol",
@@ -44,6 +69,17 @@ def reading_options(command: Command) -> Command:
         "--hidden-symbol",
         metavar="CHARS",
         help="What stands for a hidden cell in a typed grid (on a board: for a free cell).",
+    )
+    @click.option(
+        "--zero-symbol",
+        metavar="CHARS",
+        help="What stands for an opened zero in a typed grid; ' ' for a space.",
+    )
+    @click.option(
+        "--count-from",
+        type=click.IntRange(0, 1),
+        metavar="0|1",
+        help="The number of the first row and column in a list of mine cells.",
     )
     @functools.wraps(command)
     def with_reading(**options: Any) -> None:

@@ -3,12 +3,13 @@
 import numpy as np
 import numpy.typing as npt
 
+from mstools import rules
 from mstools.compiled.jit import helper
 from mstools.compiled.records import Array, Record, array
 from mstools.engine.grid import GRID_CAPACITY, NO_CELL, Grid, index_of, resize
 from mstools.rules import MAX_CELLS
 
-HIDDEN, FLAGGED, BORDER = 9, 10, 11  # an opened cell shows 0 to 8
+HIDDEN, FLAGGED, BORDER = rules.HIDDEN, rules.FLAGGED, 11
 
 
 class View(Record):

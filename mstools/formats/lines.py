@@ -1,10 +1,12 @@
-"""Text as numbered lines, in bounded memory."""
+"""Text as numbered lines, in bounded memory: each a title, or a row of cells."""
 
 import re
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from typing import NamedTuple, Self
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
 
 from mstools.errors import InputError, blaming
 from mstools.rules import MAX_CELLS
@@ -12,14 +14,42 @@ from mstools.rules import MAX_CELLS
 # Room for the largest board on one line, each cell quoted and followed by a separator.
 MAX_LINE = 8 * MAX_CELLS
 _CONTENT = re.compile(r'[^\s,;"\ufeff\x1a]')  # a spreadsheet saves an empty row as `,,,`
+WORD = re.compile(r'[^\s,;"]+')
+USUAL_CELLS = set("012345678*.-?#FHMOSX")
+_DECIMALS = re.compile(r"(?<=\d)(\.0+(e\+0+)?|e\+0+)\b", re.IGNORECASE)
+_LETTERS = re.compile(r"[^\W\d_]{2,}")
+_REMARK = re.compile(r"//|==|```|\d{4}-\d\d-\d\d\b")
 
 
-class Line(NamedTuple):
+@dataclass
+class Line:
     number: int
     text: str
+    shift: int = 0  # the columns before `text`, where it is only a part of the line
+
+    def __post_init__(self) -> None:
+        self.trimmed = self.text.strip(' \t",;')
+        self.bare = self.text.rstrip(' \t",;')
+        self.words = WORD.findall(self.bare)
+        if len(self.words) > 1 or (self.words and self.words[0] != self.bare.lstrip(' \t"')):
+            # Arrays of floats are saved as `1.0, 0.0`.
+            self.bare = _DECIMALS.sub(lambda decimals: " " * len(decimals[0]), self.bare)
+            self.words = WORD.findall(self.bare)
+        self.cells: Sequence[str] = self.words[0] if len(self.words) == 1 else self.words
+
+    @cached_property
+    def is_prose(self) -> bool:
+        """Whether the line reads like a title or a comment."""
+        text = self.trimmed
+        letters = set("".join(_LETTERS.findall(text.upper()))) - USUAL_CELLS
+        if text.startswith("#") and re.match(r"#+ ", text):
+            return bool(letters) or len(set(map(len, text.split()))) > 1
+        if len(letters) > 1 or (letters and re.search("[A-Z][a-z]{2}", text)):
+            return " " in text or bool(_REMARK.match(text)) or not re.search(r"\*|\.\.|^\.", text)
+        return bool(_REMARK.match(text))
 
     def error(self, cause: str, column: int = 1) -> InputError:
-        return InputError(f"line {self.number}, column {column}: {cause}")
+        return InputError(f"line {self.number}, column {self.shift + column}: {cause}")
 
     def blamed(self) -> AbstractContextManager[None]:
         """Name this line in any `InputError` of the block."""
@@ -29,11 +59,9 @@ class Line(NamedTuple):
 class Lines:
     """The lines of a text that are not blank, with a look ahead."""
 
-    def __init__(self, chunks: Iterable[str]) -> None:
-        self._chunks = iter(chunks)
-        self._text, self._at = "", 0
-        self._number = 0
-        self._ahead: deque[Line] = deque()
+    def __init__(self, chunks: Iterable[str] = (), ready: Iterable[Line] = ()) -> None:
+        self._chunks, self._ahead = iter(chunks), deque(ready)
+        self._text, self._at, self._number = "", 0, 0
 
     def __iter__(self) -> Self:
         return self
@@ -52,6 +80,11 @@ class Lines:
                 # Files joined end to end keep their byte order marks; DOS ends one with Ctrl-Z.
                 self._ahead.append(Line(self._number, text.strip("\ufeff\x1a").rstrip()))
         return self._ahead[index]
+
+    def ahead(self) -> Iterator[Line]:
+        yield from list(self._ahead)
+        while line := self.peek(len(self._ahead)):
+            yield line
 
     def take_matching(self, pattern: re.Pattern[str]) -> str:
         """Whole lines from here on, as far as `pattern` matches what is in memory."""

@@ -2,41 +2,34 @@
 
 import io
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Unpack
 
 from mstools.errors import InputError, blaming, unknown_name
-from mstools.formats.codecs import boxed, jsonl, link, mbf, mine, rawvf, tatham, text
-from mstools.formats.detection import detect
+from mstools.formats.codec import Codec
+from mstools.formats.codecs import link, mbf, tatham
 from mstools.formats.grids.rows import TypedGrid
 from mstools.formats.grids.symbols import Legend
-from mstools.formats.lines import Lines
-from mstools.formats.names import INPUT_FORMATS, Reading
+from mstools.formats.names import REPLAY_EXTENSIONS, Reading
+from mstools.formats.registry import CODECS, INPUT_FORMATS
+from mstools.formats.source import Source
 from mstools.model.board import Board
 from mstools.model.position import Position
 from mstools.storage.files import StrPath, input_name, open_input
-from mstools.storage.text import decoded
+from mstools.storage.packing import unpacked
 
-_CHUNK = 2**20  # holds any MBF file whole
-_BOARD_READERS = {
-    "jsonl": jsonl.read,
-    "link": link.read,
-    "mbf-hex": mbf.read_hex,
-    "rawvf": rawvf.read,
-    "tatham": tatham.read,
-}
-_LEGENDS = {"mine": mine.MineLegend, "boxed": boxed.BoxedLegend}
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
 def read_boards(path: StrPath, **reading: Unpack[Reading]) -> Iterator[Board]:
     """The boards of a file, one at a time, in constant memory. Raises `InputError`.
 
     `path` may also be a folder of files, "-" for standard input, a Tatham ID or a link.
-    The format is detected; `input_format`, `mine_symbol` and `hidden_symbol` override that.
+    The format is detected; the options of `Reading` override that.
     """
     for file in _files(os.fspath(path)):
         with _opened(file, reading) as contents:
@@ -109,31 +102,29 @@ class _Contents(NamedTuple):
 def _contents(file: BinaryIO, suffix: str, reading: Reading) -> _Contents:
     for name in reading.keys() - Reading.__annotations__.keys():
         raise unknown_name("option", name, Reading.__annotations__)
-    head = file.read(_CHUNK)
-    format = reading.get("input_format") or detect(head, suffix)
-    if format not in INPUT_FORMATS:
+    source = Source(file, reading)
+    format = reading.get("input_format")
+    codec = INPUT_FORMATS.get(format) if format else _detected(source, suffix)
+    if codec is None:
         raise unknown_name("format", format, INPUT_FORMATS)
-    mines = set((reading.get("mine_symbol") or "").upper())
-    hidden = set((reading.get("hidden_symbol") or "").upper())
-    if mines & hidden:
-        raise InputError("--mine-symbol and --hidden-symbol must differ")
-    legend = _LEGENDS.get(format, Legend)(mines, hidden)
-    # A terminal reports the end of its input only once.
-    rest = iter(partial(file.read, _CHUNK), b"") if len(head) == _CHUNK else ()
-    return _Contents(_items(format, head, Lines(decoded(head, rest)), legend), legend)
+    if codec.read is None:
+        raise InputError(f"this is a picture ({codec.name}), which cannot be read back")
+    source.legend = codec.legend(**vars(source.legend))
+    return _Contents(iter(codec.read(source)), source.legend)
 
 
-def _items(format: str, head: bytes, lines: Lines, legend: Legend) -> Iterator[Board | TypedGrid]:
-    match format:
-        case "text":
-            return text.read(lines, legend)
-        case "mbf":
-            return iter([mbf.board_from_mbf(head)])
-        case "mine":
-            return iter([mine.read_grid(lines)])
-        case "boxed":
-            return iter([boxed.read_grid(lines, legend)])
-    return _BOARD_READERS[format](lines)
+def _detected(source: Source, suffix: str) -> Codec:
+    """The format by what the file holds. The extension only explains damage."""
+    is_text = not _CONTROL.search(source.head_text, 0, 1000)
+    for codec in CODECS:
+        if (is_text or codec.is_binary) and codec.recognises(source):
+            return codec
+    if suffix in REPLAY_EXTENSIONS:
+        advice = "export from it with `mstools review --board` or `--guess N`"
+        raise InputError(f"this is a replay: {advice}")
+    with blaming("" if suffix in mbf.CODEC.extensions else "this is neither text nor MBF"):
+        mbf.board_from_mbf(source.head)
+    return mbf.CODEC
 
 
 def _files(path: str) -> list[str]:
@@ -153,8 +144,8 @@ def _opened(path: str, reading: Reading) -> Iterator[_Contents]:
         with blaming("the ID or link"):
             yield _contents(_as_file(path), "", reading)
     else:
-        with open_input(path) as file, blaming(input_name(path)):
-            yield _contents(file, Path(path).suffix.lower(), reading)
+        with open_input(path) as file, blaming(input_name(path)), unpacked(file, path) as data:
+            yield _contents(data, Path(path).suffix.lower(), reading)
 
 
 def _as_file(text: str) -> BinaryIO:

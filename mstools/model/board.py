@@ -5,10 +5,6 @@ from functools import cached_property
 import numpy as np
 import numpy.typing as npt
 
-from mstools.compiled.records import scratch
-from mstools.engine.kernels import measure_board
-from mstools.engine.minefield import Minefield
-from mstools.engine.view import View
 from mstools.errors import InputError
 from mstools.rules import Cell, checked_cell, checked_size
 
@@ -56,6 +52,12 @@ class Board:
 
     @cached_property
     def _measures(self) -> tuple[int, int]:
+        # Late, so that reading and writing boards need not wait for Numba.
+        from mstools.compiled.records import scratch
+        from mstools.engine.kernels import measure_board
+        from mstools.engine.minefield import Minefield
+        from mstools.engine.view import View
+
         return measure_board(scratch(Minefield), scratch(View), self.mined)
 
     def __eq__(self, other: object) -> bool:

@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from mstools.engine.view import FLAGGED, HIDDEN
 from mstools.errors import InputError
 from mstools.model.cells import cells_where
-from mstools.rules import Cell, checked_number, checked_size
+from mstools.rules import FLAGGED, HIDDEN, Cell, checked_number, checked_size
 
 _CODES = f"a cell must be 0 to 8, {HIDDEN} (hidden) or {FLAGGED} (flagged)"
 

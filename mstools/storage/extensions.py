@@ -12,6 +12,7 @@ _WELL_KNOWN = {
     "a data file": "arrow db feather h5 hdf5 mat npy npz orc parquet pickle pkl sqlite",
     "a document": "doc docx epub htm html odt pdf pptx ps rtf tex",
     "a picture": "bmp eps gif jpeg jpg png svg tif tiff webp",
+    "a table": "csv tsv",
     "a spreadsheet": "numbers ods xls xlsb xlsm xlsx",
     "structured text": "json jsonl ndjson toml xml yaml yml",
 }
@@ -24,7 +25,7 @@ def warn_of_extension(path: StrPath, content: str) -> None:
     """
     suffix = Path(path).suffix.lower()
     for kind, extensions in _WELL_KNOWN.items():
-        if suffix[1:] in extensions.split():
+        if suffix[1:] in extensions.split() and suffix[1:] not in content.lower().split():
             log.warning(
                 "Warning: %s is written as %s, though %s names %s.", path, content, suffix, kind
             )

@@ -23,6 +23,7 @@ from mstools.errors import InputError, needs_extra
 from mstools.storage.dialects import Dialect, Rows, is_remark, parse_csv, plain_name, tidied
 from mstools.storage.extensions import warn_of_extension
 from mstools.storage.files import read_at_most
+from mstools.storage.packing import gzip_writer
 from mstools.storage.text import detect_encoding
 
 _MOST_BYTES = 100_000_000  # of a table that is read whole: about 400,000 runs
@@ -51,8 +52,7 @@ class TableKind(NamedTuple):
     @contextmanager
     def packing(self, file: BinaryIO) -> Iterator[BinaryIO]:
         """The file to write the content to. Without a date, the same table is the same bytes."""
-        packed = gzip.GzipFile("", "wb", 6, file, mtime=0) if self.gzipped else nullcontext(file)
-        with packed as inner:
+        with gzip_writer(file) if self.gzipped else nullcontext(file) as inner:
             yield cast(BinaryIO, inner)
 
 

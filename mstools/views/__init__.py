@@ -2,5 +2,5 @@
 
 An analysis is put into words by `commentary`, and drawn from its `marks`, `colours` and
 `percent` by `analysis` and `heat_map`. `summary`, `bench`, `check` and `review` print what their
-commands find, and `plots` draws win rates.
+commands find, `plots` draws win rates, and `puzzle_book` boards to print.
 """

@@ -8,9 +8,10 @@ from hypothesis.extra.numpy import array_shapes, arrays
 
 from mstools import Board, InputError, Position, read_boards, read_position, write_boards
 from mstools.formats.codecs import boxed
-from mstools.formats.names import OUTPUT_FORMATS
+from mstools.formats.registry import OUTPUT_FORMATS
 from mstools.formats.writing import write_position
 
+READ_BACK = [name for name in OUTPUT_FORMATS if name not in ("pdf", "png", "svg")]
 shapes = array_shapes(min_dims=2, max_dims=2, max_side=24)
 
 
@@ -33,7 +34,7 @@ def file(tmp_path_factory):
     return tmp_path_factory.mktemp("formats") / "file"
 
 
-@pytest.mark.parametrize("format", OUTPUT_FORMATS)
+@pytest.mark.parametrize("format", READ_BACK)
 @given(board=boards())
 def test_a_board_comes_back(file, format, board):
     write_boards([board], file, format, force=True)

@@ -1,4 +1,6 @@
+import gzip
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -78,6 +80,58 @@ def test_convert_names_a_missing_file(run):
     result = run("convert", "absent.txt")
     assert result.exit_code == 2
     assert "cannot read absent.txt" in result.stderr
+
+
+def test_a_gz_name_is_compressed_and_read_back(run):
+    run("convert", "-", "--out", "a.jsonl.GZ", input=TEXT)
+    packed = Path("a.jsonl.GZ").read_bytes()
+    assert gzip.decompress(packed).startswith(b'{"format":"mstools-board"')
+    assert run("convert", "a.jsonl.GZ").stdout == TEXT
+    Path("cut.gz").write_bytes(packed[:-9])
+    assert "cut.gz: its gzip is damaged" in run("convert", "cut.gz").stderr
+
+
+@pytest.mark.parametrize("name", ["a.gz", "a.pdf", "a.png", "a.svg", "a.xlsx"])
+def test_text_under_any_name_is_read(tmp_path, name):
+    (tmp_path / name).write_text(TEXT)
+    assert list(read_boards(tmp_path / name)) == [BOARD]
+
+
+@pytest.mark.parametrize(
+    ("options", "warned"),
+    [
+        (["a.xlsx"], True),
+        (["a.csv.gz"], True),
+        (["a.pdf", "--format", "text"], True),
+        (["a.txt.gz"], False),
+        (["a.json"], False),
+        (["a.boards"], False),
+    ],
+)
+def test_a_name_that_promises_something_else(run, options, warned):
+    result = run("convert", "-", "--out", *options, input=TEXT)
+    assert (result.exit_code, "is written as" in result.stderr) == (0, warned)
+
+
+def test_spoilers_hide_all_but_the_start(run):
+    assert run("convert", "-", "--format", "discord", input=TEXT).stdout == (
+        "||:bomb:||||:one:||:zero:\n||:one:||||:one:||||:zero:||\n"
+    )
+    assert "Discord message holds 2000" in run("gen", "--format", "discord").stderr
+
+
+def test_help_lists_the_formats(run):
+    help = " ".join(run("convert", "--help").stdout.split())
+    assert re.search(r"--format NAME discord, jsonl, .* --input-format NAME boxed, discord", help)
+
+
+@pytest.mark.parametrize("words", [["--help"], ["4x2:3,0,u41"]])
+def test_convert_needs_no_numba(words):
+    code = (
+        f"import sys; from mstools.cli.main import cli; cli(['convert', *{words}], "
+        "standalone_mode=False); sys.exit('numba' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2], check=True)
 
 
 def test_the_command_loads_no_numpy():

@@ -7,11 +7,12 @@ import pytest
 
 from mstools import Board, InputError, read_boards, read_position, write_boards
 from mstools.cli.main import cli
-from mstools.formats.names import INPUT_FORMATS, OUTPUT_FORMATS
 from mstools.formats.reading import read_either
+from mstools.formats.registry import INPUT_FORMATS
 from mstools.play.scores import Win, add_score
 from mstools.simulation.config import read_config
 from mstools.solver.strategies import Strategy
+from tests.formats.test_round_trips import READ_BACK
 from tests.mutation import ODD_WORDS, SCALE, mutants
 from tests.review.test_review import NEEDLESS_LOSS, WON, record
 
@@ -71,13 +72,13 @@ def status(result):
 @pytest.mark.parametrize("reader", [read_boards, read_either, read_one_position])
 def test_boards_and_positions(tmp_path, reader):
     chance, samples = random.Random(0), TYPED_BOARDS + POSITIONS
-    for format in OUTPUT_FORMATS:
+    for format in READ_BACK:
         write_boards([Board.from_text(BOARD)], tmp_path / format, format)
         samples += [(tmp_path / format).read_bytes() * copies for copies in (1, 3)]
     read = refused = 0
     for mutant in mutants(samples, 500):
         (tmp_path / "input").write_bytes(mutant)
-        for format in None, chance.choice(INPUT_FORMATS):
+        for format in None, chance.choice(list(INPUT_FORMATS)):
             try:
                 for item in reader(tmp_path / "input", input_format=format):
                     assert item.from_text(item.to_text()) == item

@@ -65,6 +65,7 @@ def gen(
       mstools gen --preset beginner --n 100 --seed 1 --out boards.txt
       mstools gen --no-guess --min-3bv 180 --format tatham
       mstools gen --rows 12 --cols 12 --mines 30 --grade chain --n 20 --out puzzles/
+      mstools gen --preset beginner --no-guess --n 12 --out book.pdf
     """
     from mstools.generation.bulk import write_generated
     from mstools.generation.search import Search

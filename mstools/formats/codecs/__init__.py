@@ -1,1 +1,1 @@
-"""One module a format."""
+"""One module a format, each ending in its record for the registry."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from mstools.errors import InputError
+from mstools.formats.codec import Codec
 from mstools.formats.grids.rows import TypedGrid, check_room
 from mstools.formats.grids.symbols import Legend, position_of
 from mstools.formats.lines import Line, Lines
@@ -13,7 +14,7 @@ from mstools.model.position import Position
 # By a position's cell code: 0 to 8, hidden, flagged; then a mine, shown after a loss.
 _UNICODE = "▢12345678 ⚑☠"
 _ASCII = "012345678 F*"
-SIGNATURE = re.compile(r"\+(-{3,}\+)+$")
+_SIGNATURE = re.compile(r"\+(-{3,}\+)+$")
 _ROW = re.compile(r"\s*+(\d{0,9})\s*\|(.*)")
 _HIDDEN = "."
 
@@ -39,11 +40,11 @@ def draw(symbols: Sequence[Sequence[str]]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def read_grid(lines: Lines, legend: Legend) -> TypedGrid:
+def _read_grid(lines: Lines, legend: Legend) -> TypedGrid:
     """The last picture in the text, so that a whole game can be pasted."""
     grid = None
     for line in lines:
-        if SIGNATURE.match(line.text.strip()):
+        if _SIGNATURE.match(line.text.strip()):
             if grid is not None:
                 legend.say("The text holds several pictures: reading the last.")
             grid = _picture(line, lines)
@@ -66,7 +67,7 @@ def _picture(top: Line, lines: Lines) -> TypedGrid:
             raise line.error("the picture is cut off: this row has no whole line under it")
     if not rows:
         raise top.error("the picture has no rows")
-    grid = TypedGrid.of(rows)
+    grid = TypedGrid(rows)
     grid.refuse(~grid.where(_UNICODE + _ASCII + _HIDDEN), "unknown character {}")
     return grid
 
@@ -92,3 +93,11 @@ class BoxedLegend(Legend):
         if shown.any():
             self.say("The game is lost: reading the mines that it shows as hidden cells.")
         return position_of(grid, grid.where(_HIDDEN) | shown, grid.where("⚑F"), mines)
+
+
+CODEC = Codec(
+    "boxed",
+    recognises=lambda source: any(_SIGNATURE.match(line.text.strip()) for line in source.sample),
+    read=lambda source: [_read_grid(source.lines, source.legend)],
+    legend=BoxedLegend,
+)

@@ -1,20 +1,28 @@
-"""JSON Lines: one board a line, each naming its format and version."""
+"""JSON Lines: one board a line, each naming its format and version. Indented JSON reads too."""
 
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from mstools.errors import InputError
+from mstools.formats.codec import Codec, each_board
 from mstools.formats.codecs.text import rows_to_text
-from mstools.formats.grids.rows import is_prose
-from mstools.formats.lines import Lines
+from mstools.formats.lines import MAX_LINE, Line, Lines
+from mstools.formats.source import Source
 from mstools.model.board import Board
 
 _FORMAT, _VERSION = "mstools-board", 1
-SIGNATURE = re.compile(r'(\[\s*)?\{\s*("|$)|\[$')
+_SIGNATURE = re.compile(r'(\[\s*)?\{\s*("|$)|\[$')
+_KEY = re.compile(r'\{\s*"[^"]*"\s*:')
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
+_SHAPES = (
+    'the shapes read are {"grid": ["*..", "..."]}, a list of such objects, and nested lists such '
+    "as [[1, 0, 0], [0, 0, 0]]"
+)
 
 
 def board_to_json(board: Board) -> str:
@@ -23,19 +31,49 @@ def board_to_json(board: Board) -> str:
     return json.dumps(fields | {"start": board.start, "grid": grid}, separators=(",", ":")) + "\n"
 
 
-def read(lines: Lines) -> Iterator[Board]:
-    for line in lines:
-        if not line.text.lstrip().startswith(("{", "[")) and is_prose(line):
+def _recognises(source: Source) -> object:
+    """Brackets or braces without a key are nested lists."""
+    line = source.opening(_SIGNATURE)
+    return line and (_KEY.search(source.head_text) or line.trimmed.endswith(('{"', "}")))
+
+
+def _read(source: Source) -> Iterator[Board]:
+    for line in source.lines:
+        if not line.text.lstrip().startswith(("{", "[")) and line.is_prose:
             continue
-        try:
-            fields = json.loads(line.text)
-        except json.JSONDecodeError as error:
-            raise line.error(f"not one JSON object a line: {error.msg}", error.colno) from error
-        except (ValueError, RecursionError) as error:
-            raise line.error("the JSON is nested too deeply, or has a huge number") from error
+        value = _value(line, source.lines)
         with line.blamed():
-            board = _board(fields)
-        yield board
+            boards = [_board(fields) for fields in (value if isinstance(value, list) else [value])]
+        yield from boards
+
+
+def _value(first: Line, lines: Lines) -> Any:
+    """The JSON that begins on `first`, and goes on until its brackets close."""
+    taken, length = [first], len(first.text)
+    try:
+        with suppress(json.JSONDecodeError):
+            return json.loads(first.text)
+        depth = _depth(first)
+        while depth > 0 and (line := next(lines, None)):
+            taken.append(line)
+            depth, length = depth + _depth(line), length + len(line.text)
+            if length > MAX_LINE:
+                break
+        return json.loads("\n".join(line.text for line in taken))
+    except json.JSONDecodeError as error:
+        if length > MAX_LINE:
+            raise first.error(f"the JSON is not closed within {MAX_LINE:,} characters") from error
+        raise taken[error.lineno - 1].error(f"not JSON: {error.msg}", error.colno) from error
+    except (RecursionError, ValueError) as error:
+        if isinstance(error, InputError):
+            raise
+        raise first.error("the JSON is nested too deeply, or has a huge number") from error
+
+
+def _depth(line: Line) -> int:
+    """How many more brackets a line opens than it closes."""
+    marks = _STRING.sub("", line.text)
+    return sum(map(marks.count, "[{")) - sum(map(marks.count, "]}"))
 
 
 def _facts(board: Board) -> dict[str, int]:
@@ -44,12 +82,12 @@ def _facts(board: Board) -> dict[str, int]:
 
 def _board(fields: Any) -> Board:
     if not isinstance(fields, dict) or fields.get("format", _FORMAT) != _FORMAT:
-        raise InputError(f"expected an object of the format {_FORMAT!r}")
+        raise InputError(f"this is JSON of another program: {_SHAPES}")
     if fields.get("version", _VERSION) != _VERSION:
         raise InputError(f"this mstools reads version {_VERSION}, not {fields['version']!r:.20}")
     grid = fields.get("grid")
     if not (isinstance(grid, list) and grid and all(isinstance(row, str) for row in grid)):
-        raise InputError('"grid" must be a list of rows, such as ["*..", "..."]')
+        raise InputError(f'the JSON has no "grid" that is a list of strings: {_SHAPES}')
     for index, row in enumerate(grid):
         if len(row) != len(grid[0]) or row.strip(".*"):
             raise InputError(f'row {index} of "grid" must be {len(grid[0])} of "." and "*"')
@@ -59,3 +97,8 @@ def _board(fields: Any) -> Board:
         if fields.get(name, found) != found:
             raise InputError(f'"{name}" is {fields[name]!r:.20}, but the grid has {found}')
     return board
+
+
+CODEC = Codec(
+    "jsonl", (".jsonl", ".ndjson", ".json"), _recognises, _read, write=each_board(board_to_json)
+)

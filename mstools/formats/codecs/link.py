@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from mstools.errors import InputError
 from mstools.formats.bitmap import from_digits, to_digits
-from mstools.formats.grids.rows import is_prose
-from mstools.formats.lines import Lines
+from mstools.formats.codec import Codec, each_board
+from mstools.formats.source import Source
 from mstools.model.board import Board
 
 _BITS = 5
@@ -23,23 +23,42 @@ def board_to_link(board: Board) -> str:
     return f"{_PLAYER}?b={size}&m={to_digits(board.mined, _BITS)}\n"
 
 
-def read(lines: Lines) -> Iterator[Board]:
-    for line in lines:
+def _read(source: Source) -> Iterator[Board]:
+    for line in source.lines:
         fields = {name.lower(): value for name, value in _FIELD.findall(line.text)}
-        if fields or "://" in line.text or not is_prose(line):
+        if fields or "://" in line.text or not line.is_prose:
             with line.blamed():
                 if len(fields) < 2:
                     raise InputError("expected a link with b= and m=, such as ?b=53&m=g02")
-                board = Board(from_digits(fields["m"], _BITS, *_shape(fields["b"])))
+                size, digits = fields["b"], fields["m"]
+                board = Board(from_digits(digits, _BITS, *_shape(size, len(digits))))
             yield board
 
 
-def _shape(size: str) -> tuple[int, int]:
+def _shape(size: str, digits: int) -> tuple[int, int]:
+    """Some programs do not pad the shorter side: the length of the mines then says which it is."""
     if size in _LEVELS:
         return _LEVELS[size]
-    if not re.fullmatch(r"(\d\d){1,9}", size):
+    if not re.fullmatch(r"\d{2,18}", size):
+        raise InputError(f"b must be 1, 2, 3, or the width and then the height, not {size[:20]!r}")
+    cuts = {len(size) // 2, (len(size) + 1) // 2}
+    shapes = sorted({(int(size[cut:]), int(size[:cut])) for cut in cuts})
+    fitting = [(rows, cols) for rows, cols in shapes if -(-rows * cols // _BITS) == digits]
+    if len(shapes) > 1 and len(fitting) != 1:
+        sides = max(cuts)
+        choices = " or ".join(f"b={cols:0{sides}}{rows:0{sides}}" for rows, cols in shapes)
         raise InputError(
-            f"b must be 1, 2, 3, or width and height in equally many digits, not {size[:20]!r}"
+            f"b={size} may be {choices}, and m fits {'both' if fitting else 'neither'}: "
+            "write width and height in equally many digits"
         )
-    half = len(size) // 2
-    return int(size[half:]), int(size[:half])
+    return (fitting or shapes)[0]
+
+
+CODEC = Codec(
+    "link",
+    (".link",),
+    recognises=lambda source: source.opening(SIGNATURE),
+    read=_read,
+    write=each_board(board_to_link),
+    keeps_start=False,
+)

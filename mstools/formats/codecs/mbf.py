@@ -7,8 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from mstools.errors import InputError
-from mstools.formats.grids.rows import is_prose
-from mstools.formats.lines import Lines
+from mstools.formats.codec import Codec, each_board
+from mstools.formats.source import Source
 from mstools.model.board import Board
 
 _HEADER = struct.Struct(">BBH")
@@ -16,9 +16,11 @@ _MAX_SIDE = 255
 MAX_BYTES = _HEADER.size + 2 * _MAX_SIDE**2
 _NOT_HEX = re.compile(r"[^0-9a-fA-F\s,;]")
 # Unspaced hex must not be taken for a row of a grid: its third byte and its length tell.
-HEX_SIGNATURE = re.compile(
+_HEX_SIGNATURE = re.compile(
     r"([0-9a-f]{2}[\s,;]+){3}[0-9a-f]{2}\b|(?=.*[9a-e])[0-9a-f]{4}0[0-9a-f]{3,}$", re.IGNORECASE
 )
+# Cells such as `10 11 10 10`, and the labels of columns, only look like hex.
+_TYPED_ROW = re.compile(r"((1[0-2]|99|-?\d)\b[\s,;]*)++$|(00\W+)?01\W+02\W+03\W+04")
 
 
 def board_to_mbf(board: Board) -> bytes:
@@ -53,11 +55,30 @@ def board_from_mbf(data: bytes) -> Board:
     return Board(mined)
 
 
-def read_hex(lines: Lines) -> Iterator[Board]:
+def _is_board(data: bytes) -> bool:
+    """MBF has no signature, but text never passes its checks."""
+    try:
+        board_from_mbf(data)
+    except InputError:
+        return False
+    return True
+
+
+def _is_hex(source: Source) -> bool:
+    if (line := source.opening(_HEX_SIGNATURE)) and not _TYPED_ROW.match(line.trimmed):
+        return True
+    try:
+        data = bytes.fromhex(source.head_text)
+    except ValueError:
+        return False
+    return _is_board(data) and bool(set(source.head_text.strip()) - set("01\n"))
+
+
+def _read_hex(source: Source) -> Iterator[Board]:
     digits = ""
-    for line in lines:
+    for line in source.lines:
         if stray := _NOT_HEX.search(line.text):
-            if is_prose(line):
+            if line.is_prose:
                 continue
             raise line.error(f"{stray[0]!r} is not a hex digit", stray.start() + 1)
         digits += re.sub(r"[\s,;]", "", line.text)
@@ -66,3 +87,24 @@ def read_hex(lines: Lines) -> Iterator[Board]:
     if len(digits) % 2:
         raise InputError("the hex ends in the middle of a byte")
     yield board_from_mbf(bytes.fromhex(digits))
+
+
+CODEC = Codec(
+    "mbf",
+    (".mbf", ".abf"),
+    recognises=lambda source: _is_board(source.head),
+    read=lambda source: [board_from_mbf(source.head)],
+    write=each_board(board_to_mbf),
+    holds_many=False,
+    keeps_start=False,
+    is_binary=True,
+)
+HEX_CODEC = Codec(
+    "mbf-hex",
+    (".hex",),
+    recognises=_is_hex,
+    read=_read_hex,
+    write=each_board(board_to_hex),
+    holds_many=False,
+    keeps_start=False,
+)

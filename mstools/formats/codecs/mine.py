@@ -5,15 +5,16 @@ import re
 import numpy as np
 
 from mstools.errors import InputError
+from mstools.formats.codec import Codec, each_board
 from mstools.formats.codecs.text import rows_to_text
-from mstools.formats.grids.rows import TypedGrid, grid_below, without_prose
+from mstools.formats.grids.rows import TypedGrid, grid_below
 from mstools.formats.grids.symbols import DIGITS, Legend, check_numbers, position_of
-from mstools.formats.lines import Lines
+from mstools.formats.source import Source
 from mstools.model.board import Board
 from mstools.model.cells import cells_where, neighbour_counts
 from mstools.model.position import Position
 
-SIGNATURE = re.compile(r"(\d{1,9}) ?x ?(\d{1,9}) ?x ?(\d{1,9})$", re.IGNORECASE)
+_SIGNATURE = re.compile(r"(\d{1,9}) ?x ?(\d{1,9}) ?x ?(\d{1,9})$", re.IGNORECASE)
 _SYMBOLS = "012345678HFM"
 _MINE = _SYMBOLS.index("M")
 
@@ -30,19 +31,29 @@ def position_to_mine(position: Position) -> str:
     return f"{header}\n{rows_to_text(position.cells, _SYMBOLS)}"
 
 
-def read_grid(lines: Lines) -> TypedGrid:
-    header = next(without_prose(lines), None)
+def _recognises(source: Source) -> bool:
+    """`1x2x1` is the top of a solved grid, not a header, if rows like it follow."""
+    header = source.opening(_SIGNATURE)
+    if header is None:
+        return False
+    top = "/".join("".join(line.words) for line in source.sample[source.sample.index(header) :][:2])
+    return not re.fullmatch(r"[1-3]x[2-5]x[1-3]/[1-8x]{5}", top, re.IGNORECASE)
+
+
+def _read(source: Source) -> list[TypedGrid]:
+    without_prose = (line for line in source.lines if not line.is_prose)
+    header = next(without_prose, None)
     if header is None:
         raise InputError("found no WIDTHxHEIGHTxMINES line")
-    size = SIGNATURE.match(header.text.strip(' \t",;'))
+    size = _SIGNATURE.match(header.trimmed)
     if size is None:
         raise header.error(f"expected WIDTHxHEIGHTxMINES, found {header.text[:40]!r}")
     cols, rows, total = map(int, size.groups())
-    grid = grid_below(header, lines, rows, cols, total)
+    grid = grid_below(header, source.lines, rows, cols, total)
     grid.refuse(~grid.where(_SYMBOLS + "?"), "unknown character {}")
-    for extra in without_prose(lines):
+    for extra in without_prose:
         raise extra.error(f"the header promised only {rows} rows")
-    return grid
+    return [grid]
 
 
 class MineLegend(Legend):
@@ -68,3 +79,15 @@ class MineLegend(Legend):
         if grid.where("M?").any():
             self.say("Reading 'M' and '?' as hidden cells: a player cannot see those mines.")
         return position_of(grid, grid.where("HM?"), grid.where("F"), mines)
+
+
+CODEC = Codec(
+    "mine",
+    (".mine",),
+    _recognises,
+    _read,
+    MineLegend,
+    each_board(board_to_mine),
+    position_to_mine,
+    holds_many=False,
+)

@@ -3,13 +3,14 @@
 import hashlib
 import re
 from collections.abc import Iterator
+from functools import partial
 from urllib.parse import unquote
 
 import numpy as np
 
 from mstools.errors import InputError
 from mstools.formats.bitmap import from_digits, to_digits
-from mstools.formats.grids.rows import is_prose
+from mstools.formats.codec import Codec, each_board
 from mstools.formats.lines import Lines
 from mstools.model.board import Board
 from mstools.model.cells import Mask
@@ -31,12 +32,12 @@ def board_to_id(board: Board, masked: bool = False) -> str:
     return f"{board.cols}x{board.rows}:{start}{'m' if masked else 'u'}{to_digits(mined, _BITS)}\n"
 
 
-def read(lines: Lines) -> Iterator[Board]:
+def _read(lines: Lines) -> Iterator[Board]:
     for line in lines:
-        text = unquote(line.text.strip(' \t",;'))
+        text = unquote(line.trimmed)
         if text.startswith(_SAVED_GAME):
             yield _saved_board(lines)
-        elif _ID.fullmatch(text) or not is_prose(line) or SIGNATURE.match(text):
+        elif _ID.fullmatch(text) or not line.is_prose or SIGNATURE.match(text):
             with line.blamed():
                 board = _board_from_id(text)
             yield board
@@ -50,7 +51,8 @@ def _saved_board(lines: Lines) -> Board:
             fields[field[1]] = field[2]
     if len(fields) < 2:
         raise InputError("the saved game lacks its PARAMS or its DESC line")
-    return _board_from_id(f"{fields['PARAMS']}:{fields['DESC']}")
+    size = re.sub(r"n\d+", "", fields["PARAMS"])  # after an ID was pasted, that is only a default
+    return _board_from_id(f"{size}:{fields['DESC']}")
 
 
 def _board_from_id(text: str) -> Board:
@@ -92,3 +94,15 @@ def _hash_bits(key: Mask, count: int) -> Mask:
         block.update(b"%d" % (len(stream) // seeded.digest_size))
         stream += block.digest()
     return np.unpackbits(np.frombuffer(stream, np.uint8), count=count).astype(np.bool_)
+
+
+CODEC = Codec(
+    "tatham",
+    (".tatham",),
+    recognises=lambda source: source.opening(SIGNATURE),
+    read=lambda source: _read(source.lines),
+    write=each_board(board_to_id),
+)
+MASKED_CODEC = Codec(
+    "tatham-masked", (".tatham",), write=each_board(partial(board_to_id, masked=True))
+)

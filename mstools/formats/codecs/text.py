@@ -8,26 +8,23 @@ import numpy as np
 import numpy.typing as npt
 
 from mstools.formats.batch import Batch
+from mstools.formats.codec import Codec
+from mstools.formats.grids.headers import agreed_grid, header_of, is_header, numbers_of
 from mstools.formats.grids.rows import (
     TypedGrid,
     adjacent_rows,
-    cells_of,
     check_room,
     grid_below,
-    is_prose,
     resembles_row,
-    words_of,
 )
 from mstools.formats.grids.symbols import Legend
 from mstools.formats.lines import Line, Lines
 from mstools.model.board import Board
 from mstools.model.position import Position
-from mstools.rules import checked_size
 
 _FREE, _MINE, _START, _NEWLINE = b".*S\n"
 _POSITION_SYMBOLS = "012345678.F"
-_REMARK_AFTER_NUMBER = re.compile(r"(?<=\d)\s+(#\s*[^\W\d_]{2}|//).*")
-_END_OF_INPUT = [0, 0]  # as in UVa 10189
+_END_OF_INPUT = [0, 0], [0]  # as in UVa 10189
 
 
 def board_to_text(board: Board) -> str:
@@ -60,27 +57,34 @@ def read(lines: Lines, legend: Legend) -> Iterator[Board | TypedGrid]:
     """Clean boards as they are, and everything else as grids for `legend` to interpret."""
     shape = None
     while True:
-        if shape and not (legend.mine or legend.hidden):
+        if shape and not (legend.mine or legend.hidden or legend.zero):
             yield from _clean_boards(lines, *shape)
         line = lines.peek()
         if line is None:
             return
-        numbers = _numbers(line)
-        if not numbers and _skip_title(line, lines, first=shape is None):
-            if not shape and (below := lines.peek()) and not (_numbers(below) or is_prose(below)):
+        header, below = header_of(line), lines.peek(1)
+        is_ours = header and (shape or is_header(line, lines))
+        if not header and _skip_title(line, lines, first=shape is None):
+            if not shape and (top := lines.peek()) and not (header_of(top) or top.is_prose):
                 legend.say("Skipping the words above the grid.")
-        elif shape and numbers == _END_OF_INPUT:
+            continue
+        if shape and numbers_of(line) in _END_OF_INPUT:
             next(lines)
-        elif numbers and (shape or _is_header(line, lines)):
-            rows, cols, *total = numbers
-            yield grid_below(next(lines), lines, rows, cols, total[0] if total else None)
-            shape = checked_size(rows, cols)
+            continue
+        fits = is_ours and below and len(below.cells) == header[1]
+        grid = agreed_grid(lines, legend) if not fits and numbers_of(line) else None
+        if is_ours and not grid:
+            rows, cols, *total = header
+            grid = grid_below(next(lines), lines, rows, cols, total[0] if total else None)
+        if grid:
+            yield grid
+            shape = len(grid.rows), len(grid.rows[0].cells)
         elif shape:
             raise line.error(f"expected a header: the last one promised only {shape[0]} rows")
         else:
-            if numbers:
+            if header:
                 legend.say("Reading the numbers above the grid as its first row, not a header.")
-            yield from map(TypedGrid.of, _headerless(lines, legend))
+            yield from map(TypedGrid, _headerless(lines, legend))
 
 
 def _clean_boards(lines: Lines, rows: int, cols: int) -> Iterator[Board]:
@@ -100,13 +104,13 @@ def _clean_boards(lines: Lines, rows: int, cols: int) -> Iterator[Board]:
 def _skip_title(line: Line, lines: Lines, first: bool) -> bool:
     """Pass over `line`, with any dashes that underline it, if it is a title or a comment."""
     below = lines.peek(1)
-    if first and below and _numbers(below) and _is_compact(lines.peek(2)):
+    if first and header_of(below) and (row := lines.peek(2)) and len(row.words) == 1:
         # That is surely a header, so whatever does not look like a row is its title.
-        is_title = is_prose(line) or not re.fullmatch(r"[.*\dSF\s]+", line.text)
-    elif below and not is_prose(below) and max(_numbers(below), default=0) <= 1:
-        is_title = is_prose(line) and not resembles_row(line, below)
+        is_title = line.is_prose or not re.fullmatch(r"[.*\dSF\s]+", line.text)
+    elif line.is_prose and below and not below.is_prose and max(header_of(below), default=0) <= 1:
+        is_title = not resembles_row(line, below)
     else:
-        is_title = is_prose(line)
+        is_title = line.is_prose
     if not is_title:
         return False
     next(lines)
@@ -117,37 +121,6 @@ def _skip_title(line: Line, lines: Lines, first: bool) -> bool:
     return True
 
 
-def _is_compact(row: Line | None) -> bool:
-    return row is not None and len(words_of(row)) == 1
-
-
-def _numbers(line: Line) -> list[int]:
-    """The two or three numbers of what may be a header, or none."""
-    if line.text.startswith((",", ";")):
-        return []
-    words = words_of(Line(line.number, _REMARK_AFTER_NUMBER.sub("", line.text)))
-    if size := re.fullmatch(r"(\d+) ?[xX] ?(\d+)", line.text.strip()):
-        words = list(size.groups())
-    if len(words) in (2, 3) and all(re.fullmatch(r"\d{1,18}", word) for word in words):
-        return [int(word) for word in words]
-    return []
-
-
-def _is_header(header: Line, lines: Lines) -> bool:
-    """`1 2 1` may be the first row of a narrow, spaced grid: unless it describes what follows."""
-    numbers, below = _numbers(header), lines.peek(1)
-    if max(numbers) > 8 or below is None:
-        return True
-    if _is_compact(header):
-        return not re.fullmatch("[1-8xX]{3}", cells_of(below))  # `1x1` may top a solved grid
-    if [len(word) for word in words_of(below)] != [1] * len(numbers):
-        return True
-    rows, cols = numbers[:2]
-    after = lines.peek(rows + 1)
-    ends_there = after is None or is_prose(after) or bool(_numbers(after))
-    return cols == len(numbers) and rows > 0 and lines.peek(rows) is not None and ends_there
-
-
 def _headerless(lines: Lines, legend: Legend) -> Iterator[list[Line]]:
     """The rows of each grid up to the next title.
 
@@ -156,11 +129,11 @@ def _headerless(lines: Lines, legend: Legend) -> Iterator[list[Line]]:
     """
     rows = adjacent_rows(lines)
     block_height = len(rows)
-    while (line := lines.peek()) and not is_prose(line):
+    while (line := lines.peek()) and not line.is_prose:
         block = adjacent_rows(lines)
-        width = len(cells_of(rows[0]))
+        width = len(rows[0].cells)
         twins = len(block) == block_height and 2 * block_height > width
-        if min(block_height, len(block)) > 1 and (twins or len(cells_of(block[0])) != width):
+        if min(block_height, len(block)) > 1 and (twins or len(block[0].cells) != width):
             legend.say("Reading blank lines as parting boards (ROWS COLS headers settle that).")
             yield rows
             rows = block
@@ -170,3 +143,13 @@ def _headerless(lines: Lines, legend: Legend) -> Iterator[list[Line]]:
             check_room(rows)
         block_height = len(block)
     yield rows
+
+
+CODEC = Codec(
+    "text",
+    (".txt",),
+    recognises=lambda source: True,
+    read=lambda source: read(source.lines, source.legend),
+    write=lambda batches: map(batch_to_bytes, batches),
+    write_position=position_to_text,
+)

@@ -1,4 +1,5 @@
 """Grids as people type them.
 
-`rows` tells the rows from the titles and splits them into cells; `symbols` says what those mean.
+`rows` gathers lines into a grid, `headers` understands the numbers above it, and `symbols` says
+what its cells mean.
 """

@@ -1,15 +1,18 @@
-"""What the characters of a typed grid mean: a board or a position.
+"""What the cells of a typed grid mean: a board or a position.
 
 Tools disagree about nearly every character. A reading that rests on a convention is reported,
 and one that could as well go the other way is refused.
 """
 
 import logging
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from mstools.formats.grids.rows import TypedGrid
+from mstools.errors import InputError
+from mstools.formats.grids.rows import CODE, TypedGrid
+from mstools.formats.names import Reading
 from mstools.model.board import Board
 from mstools.model.cells import Mask, cells_where, neighbour_counts
 from mstools.model.position import Position
@@ -17,21 +20,38 @@ from mstools.rules import checked_number
 
 log = logging.getLogger(__name__)
 
-DIGITS = set("012345678")
-_MINES = set("*XM9💣")
-_PLAIN = set(".-_O·")  # a free cell on a board; in a position, hidden or an opened zero
-_COVERS = set("?#H")
-_FLAGS = set("F⚑🚩")
-_START = "S"
+BLANK = "␣"  # stands in a row for a space that is a cell
+
+# The tokens.                             On a board      In a position
+DIGITS = set("012345678")  # ............ free            opened
+_STARS = set("*M")  # ................... a mine          a flag
+_BOMBS = set("9💣💥")  # ................. a mine
+_CODES = {"X", "-1", "-2", "-9", "10", "11", "12", "99"}  # a mine; hidden
+_PLAIN = set(".-_O·") | {BLANK}  # ...... free            hidden, or an opened zero
+_COVERS = set("?#HEU■⬜")  # ............. free            hidden
+_FLAGS = set("F⚑🚩")  # .................. free            a flag
+_START = {"S"}  # ....................... the start
+
+_MINES = _STARS | _BOMBS | _CODES
+_OPTIONS = "--hidden-symbol, --mine-symbol (a flag) or --zero-symbol"
 
 
 @dataclass
 class Legend:
-    """The meaning of the grids of one file, given the characters that the user has named."""
+    """The meaning of the grids of one file, given the tokens that the user has named."""
 
     mine: set[str]
     hidden: set[str]
+    zero: set[str]
     _said: set[str] = field(default_factory=set)
+
+    @classmethod
+    def of(cls, reading: Reading) -> "Legend":
+        options = reading.get("mine_symbol"), reading.get("hidden_symbol")
+        mine, hidden, zero = map(_named, (*options, reading.get("zero_symbol")))
+        if mine & hidden or zero & (mine | hidden):
+            raise InputError("--mine-symbol, --hidden-symbol and --zero-symbol must differ")
+        return cls(mine, hidden, zero)
 
     def say(self, notice: str) -> None:
         """Tell the user how the file was understood, once however many boards it holds."""
@@ -40,16 +60,24 @@ class Legend:
             log.info("%s", notice)
 
     def is_position(self, grid: TypedGrid) -> bool:
-        used = grid.alphabet
+        used = grid.alphabet - self.zero
+        opened, codes = used & (DIGITS | _FLAGS) - {"0"}, used & _CODES - self.hidden
         if self.mine:
-            return not used & self.mine and bool(used & (DIGITS | _FLAGS) - {"0"})
-        if used & (_MINES - self.hidden) or used <= {"0", "1", _START}:
-            return bool(used & _FLAGS)
-        return bool(grid.total or used & (DIGITS | _FLAGS) - {"0"})
+            return not used & self.mine and bool(opened)
+        if len(codes) == 1 and used - codes <= DIGITS | _PLAIN | _START:
+            # It is a mine unless the numbers or the total say otherwise.
+            mined = grid.where(codes)
+            miscounted = grid.total not in (None, mined.sum())
+            if opened - self.hidden:
+                return miscounted or bool(_wrong_numbers(grid, mined).any())
+            return miscounted and used == codes
+        if used & (_MINES - self.hidden) or used <= {"0", "1"} | _START:
+            return bool(used & _FLAGS) or (len(codes) > 1 and not used & (_STARS | _BOMBS))
+        return bool(grid.total or opened)
 
     def board(self, grid: TypedGrid) -> Board:
-        used = grid.alphabet
-        known = DIGITS | _MINES | _PLAIN | _COVERS | _FLAGS | {_START} | self.mine | self.hidden
+        used, free = grid.alphabet, self.hidden | self.zero
+        known = DIGITS | _MINES | _PLAIN | _COVERS | _FLAGS | _START | self.mine | free
         advice = "" if used & (_MINES | self.mine) else " (if it is a mine, add --mine-symbol)"
         grid.refuse(grid.where(used - known), "unknown character {}" + advice)
         if self.is_position(grid):
@@ -57,13 +85,17 @@ class Legend:
                 "this is a position, which does not say where the mines are; "
                 "if it is a board, name its mines with --mine-symbol"
             )
-        mines = self.mine or self._mine_symbol(grid, used)
+        if used & (_PLAIN | {"0"}) - {BLANK} - self.mine:
+            grid.refuse(grid.where({BLANK} - free), "a cell is missing")
+        mines = self.mine or self._mine_symbol(grid, used - free - _START)
         mined = grid.where(mines)
         if mined.all() and grid.header is None:
-            raise grid.error("the grid holds nothing but mines: write `.` for a free cell")
-        if used & DIGITS - mines - self.hidden - {"0"} and not used <= {"0", "1", _START}:
+            raise grid.error(
+                "it holds nothing but mines: if spaces are free, add --zero-symbol ' '"
+            )
+        if used & DIGITS - mines - free - {"0"} and not used <= {"0", "1"} | _START:
             check_numbers(grid, mined)
-        starts = grid.where({_START} - mines - self.hidden)
+        starts = grid.where(_START - mines - free)
         grid.refuse(starts & (starts.cumsum() > 1).reshape(starts.shape), "a second start cell")
         board = Board(mined, next(iter(cells_where(starts)), None))
         if grid.total not in (None, board.mines):
@@ -71,15 +103,17 @@ class Legend:
         return board
 
     def position(self, grid: TypedGrid, mines: int | None) -> Position:
-        used = grid.alphabet
-        if used & {"*", "M"} - self.mine and not used & (DIGITS | _FLAGS):
+        used = grid.alphabet - self.zero
+        if used & _STARS - self.mine and not used & (DIGITS | _FLAGS):
             raise grid.error("this is a board, not a position with opened numbers")
-        flags = (_FLAGS | {"*", "M"} | self.mine) - self.hidden
-        known = DIGITS | _PLAIN | _COVERS | {"X"} | flags | self.hidden
-        grid.refuse(grid.where(used - known), "unknown character {}")
+        flags = (_FLAGS | _STARS | self.mine) - self.hidden - self.zero
+        known = DIGITS | _PLAIN | _COVERS | _CODES | flags | self.hidden
+        grid.refuse(grid.where(used - known), f"unknown character {{}}: name it with {_OPTIONS}")
         unsettled = used - DIGITS - flags
         hidden = self.hidden or self._hidden_symbols(grid, unsettled)
-        grid.refuse(grid.where(unsettled - hidden - _PLAIN), "{} is not in --hidden-symbol")
+        grid.refuse(grid.where(unsettled - hidden - _PLAIN), f"{{}} is not named in {_OPTIONS}")
+        if not grid.alphabet & {"0", BLANK} and all(row.text[0] == " " for row in grid.rows):
+            self.say("Taking the leading spaces for indentation (--zero-symbol ' ' makes zeros).")
         for symbols, usual, meaning in (
             (used & flags, {"F"} | self.mine, "a flag"),
             (used & hidden, {"."} | self.hidden, "a hidden cell"),
@@ -89,8 +123,7 @@ class Legend:
                 self.say(f"Reading {_listed(symbols)} as {meaning}.")
         return position_of(grid, grid.where(hidden), grid.where(flags), mines)
 
-    def _mine_symbol(self, grid: TypedGrid, used: set[str]) -> set[str]:
-        others = used - self.hidden - {_START}
+    def _mine_symbol(self, grid: TypedGrid, others: set[str]) -> set[str]:
         mines = others & _MINES or others & {"1"}
         if len(mines) > 1 or (not mines and (len(others) > 1 or others & _COVERS)):
             raise grid.error(
@@ -103,14 +136,18 @@ class Legend:
 
     def _hidden_symbols(self, grid: TypedGrid, unsettled: set[str]) -> set[str]:
         """Beside another mark, `.` may be a zero: but zeros open all the cells around them."""
-        plain = unsettled & _PLAIN
-        covers = unsettled - plain
-        if len(unsettled) <= 1 or (grid.where("0").any() and "X" not in covers):
+        if len(unsettled) <= 1 or ("0" in grid.alphabet and not unsettled & _CODES):
             return unsettled
-        if len(plain) == len(covers) == 1:
-            beside_cover = neighbour_counts(grid.where(covers)) > 0
-            if not (grid.where(plain) & beside_cover).any():
-                return covers
+        readings = []
+        for zero in unsettled & _PLAIN if len(unsettled) == 2 else ():
+            near = neighbour_counts(grid.where(unsettled - {zero}))
+            room = near + neighbour_counts(grid.where(_FLAGS | _STARS | self.mine))
+            if not near[grid.where({zero})].any() and (
+                unsettled - _PLAIN or (grid.numbers() <= room).all()
+            ):
+                readings.append(unsettled - {zero})
+        if len(readings) == 1:
+            return readings[0]
         raise grid.error(
             f"cannot tell whether {_listed(unsettled, 'or')} is a hidden cell: "
             "name one or more with --hidden-symbol"
@@ -130,10 +167,20 @@ def position_of(grid: TypedGrid, hidden: Mask, flagged: Mask, mines: int | None)
 
 
 def check_numbers(grid: TypedGrid, mined: Mask) -> None:
+    grid.refuse(_wrong_numbers(grid, mined), "{} is not the number of mines around this cell")
+
+
+def _wrong_numbers(grid: TypedGrid, mined: Mask) -> Mask:
     numbers = grid.numbers()
-    wrong = (numbers >= 0) & ~mined & (numbers != neighbour_counts(mined))
-    grid.refuse(wrong, "{} is not the number of mines around this cell")
+    wrong: Mask = (numbers >= 0) & ~mined & (numbers != neighbour_counts(mined))
+    return wrong
+
+
+def _named(option: str | None) -> set[str]:
+    """The tokens of an option: its characters, but a code such as `10` or `-1` is one."""
+    text = BLANK if option == " " else (option or "").upper()
+    return set(re.findall(rf"(?<!\d)(?:{CODE})(?!\d)|[^,]", text))
 
 
 def _listed(symbols: set[str], conjunction: str = "and") -> str:
-    return f" {conjunction} ".join(map(repr, sorted(symbols)))
+    return f" {conjunction} ".join(map(repr, sorted(symbols))).replace(BLANK, " ")

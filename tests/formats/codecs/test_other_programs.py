@@ -61,6 +61,9 @@ def test_real_tatham_ids(shared_data):
         ("My puzzle\nhttps://example.org/puzzles/js/mines.html#4x2%3A3,0,U41", (0, 3)),
         ("?b=42&m=84", None),
         ("https://example.org/?m=84&c=1&b=42#top", None),
+        ("SAVEFILE:41:Mines\nPARAMS  :5:4x2n1\nDESC    :7:3,0,u41", (0, 3)),
+        ("RawVF_Version: Rev6.2\nWidth: 4\nHeight: 2\nBoard:\n0*00\n000*", None),
+        ("||:one:||||:bomb:||||:two:||:one:\n||1||||1||||2||||💣||", (0, 3)),
         ("4x2x2\nHMHH\n1hHm", (1, 0)),
         ("4x2x2\nH?HH\nHHHF", None),
         ('{"grid": [".*..", "...*"], "start": [1, 1]}', (1, 1)),
@@ -76,6 +79,13 @@ def test_one_board_in_each_format(text, start):
 )
 def test_the_size_in_a_link(rows, cols, size):
     assert f"?b={size}&m=0" in board_to_link(Board([[0] * cols] * rows))
+
+
+@pytest.mark.parametrize(("rows", "cols"), [(11, 8), (8, 11), (5, 30), (30, 5), (100, 12)])
+def test_a_link_whose_sides_are_not_padded(rows, cols):
+    board = Board([[row == 1] * cols for row in range(rows)])
+    mines = board_to_link(board).partition("&")[2]
+    assert Board.from_text(f"?b={cols}{rows}&{mines}") == board
 
 
 def test_a_mine_file_shows_a_player_no_mines():
@@ -96,6 +106,7 @@ def test_a_mine_file_shows_a_player_no_mines():
         ("9x9:r10,u,abc", "unstarted game"),
         ("99999x99999:u0", "the limit is 1,000,000"),
         ("?b=422&m=84", "equally many digits"),
+        ("?b=111&m=000", "may be b=1101 or b=0111, and m fits both"),
         ("?b=42&m=84\n?b=42", "line 2: expected a link"),
         ("4x2x2\nHFHH\n11HH", "a position, not a board"),
         ("4x2x2\n2MHH\nHHHM", "line 2, column 1: '2' is not the number"),

@@ -1,0 +1,144 @@
+"""A list of the cells that hold mines, below the size of the board and perhaps their count."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from mstools.errors import InputError
+from mstools.formats.codec import Codec
+from mstools.formats.grids.headers import MOST_LINES, numbers_of
+from mstools.formats.lines import Line
+from mstools.formats.source import Source
+from mstools.model.board import Board
+from mstools.rules import MAX_CELLS, checked_size
+
+_BRACKETS = str.maketrans("()", "  ")
+_SOLVED_MINE = 9
+
+
+def is_list(lines: list[Line], source: Source) -> bool:
+    """Whether the lines end in pairs of numbers that are not the rows of a grid two cells wide."""
+    last = next((line for line in reversed(lines) if not line.is_prose), None)
+    if not last or len(last.words) < 2 or source.legend.mine or source.legend.hidden:
+        return False
+    if len(_numbers(last)) != 2:
+        return False
+    numbers = []
+    for line in lines:
+        if found := _numbers(line):
+            numbers.append(found)
+        elif not line.is_prose:
+            return False
+    above, pairs = _split(numbers)
+    if not pairs or len(above) >= MOST_LINES or any(min(line) < 1 for line in above):
+        return False
+    first = numbers[0]
+    if first[1:2] == [2] and first[0] and (len(first) > 2 or not above):
+        return False  # the header of such a grid
+    sizes = [number for line in above for number in line]
+    # Side by side in a solved grid, two numbers are equal.
+    is_row = [max(pair) < 2 or pair[0] == pair[1] or _SOLVED_MINE in pair for pair in pairs]
+    if above:
+        return min(sizes[:2]) > 1 and not (2 in sizes[:2] and all(max(p) < 2 for p in pairs))
+    return not all(is_row[1:]) or (min(first) > 2 and len(pairs) > 1)
+
+
+def board_of(all_lines: Iterable[Line], source: Source) -> Board:
+    lines: list[Line] = []
+    for line in all_lines:
+        if _numbers(line):
+            lines.append(line)
+        elif not line.is_prose:
+            raise line.error("expected a mine's cell, as two numbers")
+        if len(lines) > MAX_CELLS + MOST_LINES:
+            raise line.error(f"the list grows past the limit of {MAX_CELLS:,} cells")
+    numbers = [_numbers(line) for line in lines]
+    above, pairs = _split(numbers)
+    if len(above) >= MOST_LINES:
+        raise lines[len(above) - 1].error("expected a mine's cell, as two numbers")
+    if not pairs:
+        raise InputError("found no list of mine cells")
+    size, pairs = _size([number for line in above for number in line], pairs, lines[0])
+    with lines[0].blamed():
+        mined = np.zeros(checked_size(*size), np.bool_)
+    cells, lines = np.array(pairs).reshape(-1, 2), lines[len(lines) - len(pairs) :]
+    first = _first_index(cells, size, source)
+    if (cells - first >= size).any() and (cells[:, ::-1] - first < size).all():
+        cells, order = cells[:, ::-1], "column, row"
+    else:
+        order = "row, column"
+    for line, (row, col) in zip(lines, (cells - first).tolist(), strict=True):
+        if not (0 <= row < size[0] and 0 <= col < size[1]):
+            board = f"{size[0]}x{size[1]} board, counting from {first}"
+            raise line.error(f"the mine is off the {board}")
+        if mined[row, col]:
+            raise line.error("the mine is listed twice")
+        mined[row, col] = True
+    source.legend.say(
+        f"Reading a list of mines as ({order}) from {first}, on {size[0]} rows of {size[1]} cells."
+    )
+    return Board(mined)
+
+
+def _numbers(line: Line) -> list[int]:
+    if "(" in line.text:
+        line = Line(line.number, line.text.translate(_BRACKETS))
+    return numbers_of(line)
+
+
+def _split(numbers: list[list[int]]) -> tuple[list[list[int]], list[list[int]]]:
+    """The lines above the closing run of pairs, and those pairs."""
+    above = max((at + 1 for at, line in enumerate(numbers) if len(line) != 2), default=0)
+    return numbers[:above], numbers[above:]
+
+
+def _size(above: list[int], pairs: list[list[int]], top: Line) -> tuple[list[int], list[list[int]]]:
+    """The rows and columns, by their agreement with the list, and the pairs that are mines."""
+    count = len(pairs)
+    match above:
+        case [] | [_] if above in ([], [count - 1]) and _holds(pairs[0], pairs[1:]):
+            return pairs[0], pairs[1:]
+        case [side] if side != count and _holds([side, side], pairs):
+            return [side, side], pairs
+        case [side, total] if total == count and _holds([side, side], pairs):
+            return [side, side], pairs
+        case [rows, cols]:
+            return [rows, cols], pairs
+        case [rows, cols, total] if total == count:
+            return [rows, cols], pairs
+        case [total, rows, cols] if total == count:
+            return [rows, cols], pairs
+        case [_, _, total]:
+            raise top.error(f"the header says {total} mines, but {count} are listed")
+    raise top.error("a list of mine cells needs the size of the board above it, as ROWS COLS")
+
+
+def _holds(size: list[int], pairs: list[list[int]]) -> bool:
+    """Whether the cells fit the size in either order, counted from 0 or from 1."""
+    if not pairs:
+        return False
+    cells = np.array(pairs)
+    last = cells.max(axis=0) - (cells.min() > 0)
+    return bool((last < size).all() or (last[::-1] < size).all())
+
+
+def _first_index(cells: np.ndarray, size: list[int], source: Source) -> int:
+    given = source.reading.get("count_from")
+    if given is not None:
+        if given not in (0, 1):
+            raise InputError(f"--count-from must be 0 or 1, not {given!r}")
+        return given
+    if cells.min() == 0:
+        return 0
+    if (cells >= size).any() and ((cells <= size).all() or (cells[:, ::-1] >= size).any()):
+        return 1
+    raise InputError(
+        "the list of mine cells may count from 0 or from 1: say which with --count-from"
+    )
+
+
+CODEC = Codec(
+    "mine-list",
+    recognises=lambda source: is_list(source.sample, source),
+    read=lambda source: [board_of(source.lines, source)],
+)

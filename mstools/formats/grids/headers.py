@@ -1,0 +1,100 @@
+"""The numbers above a grid, understood by their agreement with it."""
+
+import re
+from functools import partial
+from itertools import islice, takewhile
+
+from mstools.formats.grids.rows import TypedGrid
+from mstools.formats.grids.symbols import Legend
+from mstools.formats.lines import Line, Lines
+from mstools.rules import MAX_CELLS
+from mstools.words import listed
+
+MOST_LINES = 4  # the rows, the columns, the total and a start
+_MOST_NUMBERS = 5  # the same on one line
+_REMARK_AFTER_NUMBER = re.compile(r"(?<=\d)\s+(#\s*[^\W\d_]{2}|//).*")
+_NUMBERS = re.compile(r'(?![,;])[\s,;"]*+\d')
+
+
+def numbers_of(line: Line | None) -> list[int]:
+    """The few numbers that make up a line, or none."""
+    if line is None or not _NUMBERS.match(line.text):
+        return []
+    words = line.words
+    if size := re.fullmatch(r"(\d+) ?[xX] ?(\d+)", line.text.strip()):
+        words = list(size.groups())
+    elif remark := _REMARK_AFTER_NUMBER.search(line.text):
+        words = Line(line.number, line.text[: remark.start()]).words
+    if len(words) > _MOST_NUMBERS or (len(words) == 1 and re.match("0.", words[0])):
+        return []
+    return list(map(int, words)) if all(re.fullmatch(r"\d{1,18}", word) for word in words) else []
+
+
+def header_of(line: Line | None) -> list[int]:
+    """The numbers of a line that has the form of our own header, or none."""
+    return numbers if len(numbers := numbers_of(line)) in (2, 3) else []
+
+
+def is_header(header: Line, lines: Lines) -> bool:
+    """`1 2 1` may be the first row of a narrow, spaced grid: unless it describes what follows."""
+    numbers, below = header_of(header), lines.peek(1)
+    if below is None or below.is_prose or (max(numbers) > 8 and numbers[1] == len(below.cells)):
+        return True
+    if len(header.words) == 1:
+        return not re.fullmatch("[1-8xX]{3}", "".join(below.words))  # `1x1` may top a solved grid
+    if len(below.words) != len(numbers):
+        return True
+    rows, cols = numbers[:2]
+    after = lines.peek(rows + 1) if cols == len(numbers) and rows and lines.peek(rows) else below
+    return after is not below and (after is None or after.is_prose or bool(header_of(after)))
+
+
+def agreed_grid(lines: Lines, legend: Legend) -> TypedGrid | None:
+    """The grid below some lines of numbers, if they give its size in any order, or its total."""
+    top, grids = list(islice(lines.ahead(), MOST_LINES + 1)), []
+    for at, line in enumerate(top):
+        cols, above = len(line.cells), [numbers_of(other) for other in top[:at]]
+        if not line.is_prose and any(len(other.cells) != cols for other in top[:at]):
+            below = islice(lines.ahead(), at, at + MAX_CELLS // cols + 1)
+            rows = list(takewhile(partial(_is_row, cols), below))
+            grids.append((at, rows))
+            if (rest := _beside_size(above, len(rows), cols)) is not None:
+                total = rest.pop(-1 if len(above[-1]) == 1 else 0) if len(rest) % 2 else None
+                if total and above[0] == [total] and not legend.is_position(TypedGrid(rows)):
+                    total, rest = None, above[0] + rest  # it may as well count the boards
+                told = f", and its total, {total}" if total else ""
+                told += f", ignoring {listed(rest)}" if rest else ""
+                size = f"{len(rows)} rows of {cols}"
+                legend.say(f"Reading the numbers above the grid as its size, {size}{told}.")
+                return _taken(lines, at, rows, total)
+        if not (numbers_of(line) or line.is_prose):
+            break
+    at, rows = max(grids, key=lambda grid: len(grid[1]), default=(0, []))
+    total, *more = [number for line in top[: at or 1] for number in numbers_of(line)]
+    if not rows or len(numbers_of(top[0])) > 1 or (more and rows[0].number != top[0].number + at):
+        return None
+    if more:
+        size = f"{len(rows)} rows of {len(rows[0].cells)}"
+        raise top[0].error(f"the numbers above the grid do not agree with its {size}")
+    is_height = total == len(rows) and not legend.is_position(TypedGrid(rows))
+    legend.say(f"Reading the number above the grid as its {'rows' if is_height else 'total'}.")
+    return _taken(lines, at, rows, None if is_height else total)
+
+
+def _is_row(cols: int, line: Line) -> bool:
+    return len(line.cells) == cols and not line.is_prose
+
+
+def _beside_size(above: list[list[int]], rows: int, cols: int) -> list[int] | None:
+    """The numbers that are left once the size is taken out, or None if it is not there."""
+    numbers = [number for line in above for number in line]
+    for at in (0, 1) if len(above[0]) == 1 else (0,):
+        for size in [[rows, cols], [cols, rows]] + [[rows]] * (rows == cols):
+            if numbers[at : at + len(size)] == size:
+                return numbers[:at] + numbers[at + len(size) :]
+    return None
+
+
+def _taken(lines: Lines, above: int, rows: list[Line], total: int | None) -> TypedGrid:
+    header, *_ = islice(lines, above + len(rows))
+    return TypedGrid(rows, header, total)

@@ -1,0 +1,38 @@
+"""All formats, by name."""
+
+from mstools.formats.codecs import (
+    boxed,
+    discord,
+    jsonl,
+    link,
+    mbf,
+    mine,
+    mine_list,
+    nested,
+    pictures,
+    printout,
+    rawvf,
+    tatham,
+    text,
+)
+
+# A file is in the first format that recognises it.
+CODECS = (
+    mbf.CODEC,
+    *pictures.CODECS,
+    boxed.CODEC,
+    rawvf.CODEC,
+    jsonl.CODEC,
+    tatham.CODEC,
+    tatham.MASKED_CODEC,
+    link.CODEC,
+    mine.CODEC,
+    mbf.HEX_CODEC,
+    discord.CODEC,
+    nested.CODEC,
+    mine_list.CODEC,
+    printout.CODEC,
+    text.CODEC,
+)
+INPUT_FORMATS = {codec.name: codec for codec in CODECS if codec.read}
+OUTPUT_FORMATS = {codec.name: codec for codec in CODECS if codec.write}
