@@ -111,7 +111,7 @@ class Review:
 
 
 def review_replay(path: StrPath, strategy: str = DEFAULT_STRATEGY) -> Review:
-    """Judge an .avf, .evf, .mvf or .rmv file. The first click is not a guess."""
+    """Judge an .avf, .evf, .mvf, .rmv or .rawvf file. The first click is not a guess."""
     return judge(read_replay(path), strategy)
 
 

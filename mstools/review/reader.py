@@ -1,44 +1,167 @@
-"""A script that turns a replay on standard input into JSON. Its argument names ms_toollib's class.
+"""A script that turns a replay on standard input into JSON. Its argument is the extension.
 
-It runs in a process of its own, because ms_toollib aborts on a file that it cannot read.
+It runs in a process of its own, because ms_toollib aborts on a file that it cannot read. For
+.rawvf, which that does not read, the input is the JSON of a `MouseLog`.
 """
 
 import json
+import re
+import struct
 import sys
-from typing import Any
+from typing import Any, TypedDict
 
-_OPENED, _EXPLODED = 2, 4  # an event's `useful_level`
-_END = 1e8  # seconds: the measures of play are those at the current time
+# ms_toollib's codes for cells, for the mouse and for the game.
+_HIDDEN, _FLAG = 10, 11
+_ONLY_LEFT_DOWN = 4
+_WON, _LOST = 3, 4
+
+_AVF_PRESS, _AVF_SHIFT_PRESS, _AVF_EVENT_BYTES = 3, 11, 8
+_AVF_HEADER = re.compile(rb"([\x11\x7f]).\[[0-3]\|[^\]]*\]", re.DOTALL)
+_AVF_FIRST_EVENT = re.compile(rb"[\x00\x01]\x01")  # its second and third bytes
+_MVF_MARKS = 96  # the place of that setting
 
 
-def _read(kind: str, data: bytes) -> dict[str, object]:
+class MouseLog(TypedDict):
+    board: list[list[int]]  # each cell's number, or -1 for a mine
+    player: str
+    mode: int  # as EVF numbers them
+    seconds: float | None
+    marks: bool  # whether a right click turns a flag into a question mark
+    left_chords: bool  # whether a left click on a number chords
+    events: list[tuple[float, str, int, int]]  # the time, the kind as in RAWVF, row and column
+
+
+def _binary_log(suffix: str, data: bytes) -> MouseLog:
     import ms_toollib
 
-    video = getattr(ms_toollib, kind)("replay", data)
+    data, shifted = _without_shifts(data) if suffix == ".avf" else (data, set())
+    video = getattr(ms_toollib, f"{suffix[1:].title()}Video")("replay", data)
     video.parse()
-    video.analyse()
-    video.current_time = _END
-    events = [event for event in video.events if event.useful_level >= _OPENED]
+    events, pixels = [], video.pix_size
+    for index, event in enumerate(video.events):
+        if event.event.is_mouse() and (mouse := event.event.unwrap_mouse()).mouse != "mv":
+            kind = "sc" if index in shifted else mouse.mouse
+            events.append((event.time, kind, mouse.y // pixels, mouse.x // pixels))
+    return MouseLog(
+        board=video.board,
+        player=video.player_identifier,
+        mode=video.mode,
+        seconds=video.rtime,
+        marks=_has_marks(suffix, data),
+        left_chords=False,
+        events=events,
+    )
+
+
+def _without_shifts(data: bytes) -> tuple[bytes, set[int]]:
+    """An AVF without its presses of Shift, which ms_toollib refuses; and the events with one."""
+    header = _AVF_HEADER.search(data)
+    first = header and _AVF_FIRST_EVENT.search(data, header.end())
+    if not first:
+        return data, set()
+    plain, shifted = bytearray(data), set()
+    for index, at in enumerate(range(first.start() - 1, len(data) - 6, _AVF_EVENT_BYTES)):
+        kind, _, seconds_low, _, _, _, seconds_high = data[at : at + 7]
+        if not (seconds_low or seconds_high):
+            break
+        if kind == _AVF_SHIFT_PRESS:
+            plain[at] = _AVF_PRESS
+            shifted.add(index)
+    return bytes(plain), shifted
+
+
+def _has_marks(suffix: str, data: bytes) -> bool:
+    """Whether question marks were switched on. ms_toollib does not say."""
+    if suffix == ".avf":
+        header = _AVF_HEADER.search(data)
+        return header is not None and header[1] == b"\x11"
+    if suffix == ".evf":
+        version, _, settings = data[:3]
+        return version >= 3 and bool(settings & 0x80)
+    if suffix == ".mvf":
+        return bool(data[_MVF_MARKS])
+    # An RMV's header gives the lengths of its sections. The setting begins the one after these.
+    lengths = struct.Struct(">10x5H8x" if data[5] == 1 else ">12x4H10x")
+    return bool(data[lengths.size + sum(lengths.unpack_from(data))])
+
+
+class _Mouse:
+    """ms_toollib's play of mouse events, with question marks and left-button chords added."""
+
+    def __init__(self, log: MouseLog) -> None:
+        import ms_toollib
+
+        self.game = ms_toollib.MinesweeperBoard(log["board"])
+        self.view: list[list[int]] = self.game.game_board
+        self._marks, self._left_chords = log["marks"], log["left_chords"]
+        self._questioned: set[tuple[int, int]] = set()
+        self._is_shifted = False
+        self._own_clicks = 0  # those that stand for no click of the player's
+
+    @property
+    def clicks(self) -> int:
+        return int(self.game.left + self.game.right + self.game.double - self._own_clicks)
+
+    def take(self, kind: str, row: int, col: int) -> None:
+        is_on_board = 0 <= row < len(self.view) and 0 <= col < len(self.view[0])
+        cell = (row, col) if is_on_board else (len(self.view), len(self.view[0]))
+        shown = self.view[row][col] if is_on_board else _HIDDEN
+        if kind in ("lc", "sc", "rc"):
+            self._is_shifted = kind == "sc"
+        chords = self._is_shifted or (self._left_chords and shown < _HIDDEN)
+        if kind == "mt":
+            self._marks = not self._marks
+        elif kind == "lr" and chords and self.game.mouse_state == _ONLY_LEFT_DOWN:
+            self._step(cell, "cc", "lr", "rr")
+        elif is_on_board or kind != "mr":
+            self._step(cell, "lc" if kind == "sc" else kind)
+        if is_on_board and shown >= _HIDDEN and {shown, self.view[row][col]} == {_HIDDEN, _FLAG}:
+            self._follow_mark(cell, was_flag=shown == _FLAG)
+
+    def _follow_mark(self, cell: tuple[int, int], was_flag: bool) -> None:
+        """To ms_toollib a question mark is a hidden cell, so it flags one that is being cleared."""
+        if was_flag and self._marks:
+            self._questioned.add(cell)
+        elif cell in self._questioned:
+            self._questioned.remove(cell)
+            clicks = self.clicks
+            self._step(cell, "rr", "rc")
+            self._own_clicks += self.clicks > clicks
+
+    def _step(self, cell: tuple[int, int], *kinds: str) -> None:
+        for kind in kinds:
+            self.game.step(kind, cell)
+        self.view = self.game.game_board
+
+
+def _played(log: MouseLog) -> dict[str, Any]:
+    mouse, began, time = _Mouse(log), 0.0, 0.0
+    moves: list[dict[str, Any]] = []
+    for time, kind, row, col in log["events"]:
+        before = mouse.view
+        mouse.take(kind, row, col)
+        state = mouse.game.game_board_state
+        if _unopened(mouse.view) < _unopened(before):
+            began = began if moves else time
+            rows = [bytes(cells).hex() for cells in before]
+            moves.append(
+                {"time": time - began, "cell": [row, col], "before": rows, "fatal": state == _LOST}
+            )
+        if state in (_WON, _LOST):
+            break
+    if log["seconds"] is None:
+        log["seconds"] = time - began if moves else 0.0
     return {
-        "board": video.board,
-        "player": video.player_identifier,
-        "mode": video.mode,
-        "seconds": video.rtime,
-        "won": video.is_completed,
-        "bbbv_solved": video.bbbv_solved,
-        "clicks": video.cl,
-        "moves": [_move(event, video.pix_size) for event in events],
+        **{name: value for name, value in log.items() if name != "events"},
+        "won": mouse.game.game_board_state == _WON,
+        "bbbv_solved": mouse.game.bbbv_solved,
+        "clicks": mouse.clicks,
+        "moves": moves,
     }
 
 
-def _move(event: Any, pixels: int) -> dict[str, object]:
-    mouse = event.event.unwrap_mouse()
-    return {
-        "time": event.time,
-        "cell": [mouse.y // pixels, mouse.x // pixels],
-        "before": [bytes(row).hex() for row in event.prior_game_board.game_board],
-        "fatal": event.useful_level == _EXPLODED,
-    }
+def _unopened(view: list[list[int]]) -> int:
+    return sum(cells.count(_HIDDEN) + cells.count(_FLAG) for cells in view)
 
 
 if __name__ == "__main__":
@@ -46,4 +169,7 @@ if __name__ == "__main__":
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # an abort is no reason for a core dump
-    json.dump(_read(sys.argv[1], sys.stdin.buffer.read()), sys.stdout)
+    suffix, data = sys.argv[1], sys.stdin.buffer.read()
+    json.dump(
+        _played(json.loads(data) if suffix == ".rawvf" else _binary_log(suffix, data)), sys.stdout
+    )

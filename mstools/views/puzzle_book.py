@@ -207,7 +207,7 @@ def _shape(name: str) -> "Path":
     from matplotlib.path import Path
     from matplotlib.textpath import TextPath
 
-    font = FontProperties(["DejaVu Sans"], weight="bold")  # it comes with matplotlib
+    font = FontProperties(family="DejaVu Sans", weight="bold")  # it comes with matplotlib
     path = Path.unit_rectangle() if name == "cover" else TextPath((0, 0), name, 0.7, font)
     box = path.get_extents()
     return Path(np.asarray(path.vertices) - box.get_points().mean(axis=0), path.codes)

@@ -157,9 +157,11 @@ def test_real_replays_give_their_published_figures(run, shared_data):
     with (shared_data / "files" / "SOURCES.tsv").open(encoding="utf-8") as file:
         facts = {row["file"]: row for row in csv.DictReader(file, delimiter="\t")}
     lines = run("review", shared_data / "files", "--json").stdout.splitlines()
-    assert len(lines) == 8
+    assert len(lines) == 12
     for found in map(json.loads, lines):
         row = next(row for name, row in facts.items() if found["file"].endswith(name))
+        if not row["seconds"]:  # nothing is published of its play
+            continue
         ours = [found[key] for key in ("cols", "rows", "mines", "bbbv", "openings", "seconds")]
         keys = ("width", "height", "mines", "3bv", "openings", "seconds")
         assert ours == [float(row[key]) for key in keys]

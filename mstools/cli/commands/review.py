@@ -30,9 +30,9 @@ def review(
 ) -> None:
     """Measure played games, and find each guess in them.
 
-    REPLAY is an .avf, .evf, .mvf or .rmv file, a folder of them, or - for standard input. A
-    file that cannot be read is reported, the others are reviewed, and the exit status is 2.
-    Exports carry no names.
+    REPLAY is an .avf, .evf, .mvf, .rmv or .rawvf file, a folder of them, or - for standard
+    input. A file that cannot be read is reported, the others are reviewed, and the exit status
+    is 2. Exports carry no names.
 
     \b
     Examples:
