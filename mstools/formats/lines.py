@@ -16,7 +16,7 @@ MAX_LINE = 8 * MAX_CELLS
 _CONTENT = re.compile(r'[^\s,;"\ufeff\x1a]')  # a spreadsheet saves an empty row as `,,,`
 WORD = re.compile(r'[^\s,;"]+')
 USUAL_CELLS = set("012345678*.-?#FHMOSX")
-_DECIMALS = re.compile(r"(?<=\d)(\.0+(e\+0+)?|e\+0+)\b", re.IGNORECASE)
+_DECIMALS = re.compile(r"(?<=\d)(?:\.(\d)0*e\+0*1|\.0+(?:e\+0+)?|e\+0+)\b", re.IGNORECASE)
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
 _REMARK = re.compile(r"//|==|```|\d{4}-\d\d-\d\d\b")
 
@@ -32,8 +32,8 @@ class Line:
         self.bare = self.text.rstrip(' \t",;')
         self.words = WORD.findall(self.bare)
         if len(self.words) > 1 or (self.words and self.words[0] != self.bare.lstrip(' \t"')):
-            # Arrays of floats are saved as `1.0, 0.0`.
-            self.bare = _DECIMALS.sub(lambda decimals: " " * len(decimals[0]), self.bare)
+            # Arrays of floats are saved as `1.0, 0.0`, and 11 in them as `1.1e+01`.
+            self.bare = _DECIMALS.sub(lambda tail: (tail[1] or "").ljust(len(tail[0])), self.bare)
             self.words = WORD.findall(self.bare)
         self.cells: Sequence[str] = self.words[0] if len(self.words) == 1 else self.words
 

@@ -29,6 +29,11 @@ TYPED_BOARDS = [
     b"RawVF_Version: Rev5\nWidth: 3\nHeight: 2\nMines: 1\nBoard:\n0*0\n000\nEvents:\n",
     b"SAVEFILE:41:Mines\nPARAMS  :5:4x2n2\nDESC    :7:3,0,u41\n",
     BOARD.encode("utf-16"),
+    b"3\n2\n0 0\n1 -1 1\n1 1 1\n",
+    b"3 4\n2\n0 3\n2 1\n",
+    b"grid = [[0, 1, 0],\n [0, 0, 0]]\n",
+    b"    0 1 2\n  +------\n0 | * 1  \n1 | 1 1  \n",
+    b" 1*\n 11\n11 \n*1 \n",
 ]
 SWEEP = b"""size = ["4x4", "3x5"]
 density = {from = 0.1, to = 0.3, step = 0.1}

@@ -105,7 +105,8 @@ def resembles_row(line: Line, neighbour: Line) -> bool:
     separator = next((mark for mark in ",;\t " if mark in neighbour.bare.strip()), None)
     text = line.bare.strip()
     cells = [cell.strip(' "') for cell in text.split(separator) if cell] if separator else text
-    usual = sum(cell.upper() in USUAL_CELLS for cell in cells)
+    codes = set(re.findall(CODE, neighbour.bare)) if separator else set()
+    usual = sum(cell.upper() in USUAL_CELLS or cell in codes for cell in cells)
     return len(cells) == len(neighbour.cells) and 2 * usual >= len(cells)
 
 

@@ -79,6 +79,9 @@ BOARD_FORMS = {
     "-1": lambda b: grid(solved(b, "-1"), " "),
     "-1 without numbers": lambda b: grid(cells(b, "0", "-1"), ","),
     "-1.0": lambda b: grid([[f"{c}.0" for c in row] for row in solved(b, "-1")], ", "),
+    "10, as NumPy saves it": lambda b: grid(
+        [[f"{int(c):.18e}" for c in row] for row in solved(b, "10")], " "
+    ),
     "10": lambda b: f"{b.rows} {b.cols} {b.mines}\n" + grid(solved(b, "10"), "\t"),
     "spaces among numbers": lambda b: grid(solved(b, zero=" ")),
     "labels": lambda b: labelled(solved(b, "-1")),
@@ -226,6 +229,7 @@ def test_a_list_that_may_count_from_0_or_from_1():
         ("4\n5\n*....\n.....\n.....", "numbers above the grid .* 3 rows of 5"),
         ("4\n*...\n....\n....", "says 4 mines, but the grid has 1"),
         ("4 3\n2\n*...\n....\n....", "says 2 mines, but the grid has 1"),
+        ("NaN,10,10,10\n10,10,10,2", "line 1, column 1: 'NaN' is not one cell"),
         ("1 4\n2 0\n5 5\n7 2", "needs the size of the board"),
         ("5 7 3\n0 5\n1 1", "says 3 mines, but 2 are listed"),
         ("5 7\n2\n0 5\n9 9", "line 4, .* off the 5x7 board"),
