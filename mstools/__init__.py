@@ -23,6 +23,9 @@ if TYPE_CHECKING:
     from mstools.rules import Rules as Rules
     from mstools.simulation.api import compare as compare
     from mstools.simulation.api import simulate as simulate
+    from mstools.simulation.api import sweep as sweep
+    from mstools.simulation.custom.strategy import batched as batched
+    from mstools.simulation.custom.strategy import named as named
 
 # Names load on first use, so that `mstools --help` does not wait for Numba and pandas.
 _HOMES = {
@@ -35,14 +38,17 @@ _HOMES = {
     "Position": "model.position",
     "Rules": "rules",
     "analyze": "analysis.api",
+    "batched": "simulation.custom.strategy",
     "check": "generation.checking",
     "compare": "simulation.api",
     "generate": "generation.api",
+    "named": "simulation.custom.strategy",
     "probabilities": "analysis.batches",
     "read_boards": "formats.reading",
     "read_position": "formats.reading",
     "write_boards": "formats.writing",
     "simulate": "simulation.api",
+    "sweep": "simulation.api",
 }
 __all__ = list(_HOMES)
 

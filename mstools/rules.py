@@ -15,6 +15,7 @@ HIDDEN, FLAGGED = 9, 10  # as a player sees a cell; an opened one shows 0 to 8
 MAX_CELLS = 1_000_000
 MAX_INT64 = 2**63 - 1
 FIRST_CLICKS = ("safe", "zero", "xp", "any")
+ILLEGAL_MOVES = ("stop", "lose")  # what one does, by a strategy in Python: to its run, or its game
 PRESETS = {
     "beginner": (9, 9, 10),
     "intermediate": (16, 16, 40),

@@ -10,7 +10,7 @@ import click
 from mstools.cli.format_options import reading_options
 from mstools.cli.options import PATH, Command, RuleOptions, jobs_option, rule_options, seed_option
 from mstools.formats.names import Reading
-from mstools.rules import DEFAULT_GAMES
+from mstools.rules import DEFAULT_GAMES, ILLEGAL_MOVES
 from mstools.storage.files import stdout_reserved
 
 scheduler_option = click.option(
@@ -55,6 +55,18 @@ def run_options(default_out: str) -> Callable[[Command], Command]:
             metavar="FILE",
             help="Play these boards, each from its own start cell or else from --start.",
         ),
+        click.option(
+            "--illegal",
+            type=click.Choice(ILLEGAL_MOVES, case_sensitive=False),
+            default="stop",
+            show_default=True,
+            help="Whether an illegal move by your own strategy stops the run, or loses its game.",
+        ),
+        click.option(
+            "--no-verdicts",
+            is_flag=True,
+            help="Do not judge the guesses, which for basic takes longer than playing.",
+        ),
         reading_options,
     ]
 
@@ -84,9 +96,11 @@ def play_and_report(
     out: str,
     games_out: str | None,
     boards: str | None,
+    illegal: str,
+    no_verdicts: bool,
     reading: Reading,
 ) -> None:
-    from mstools.simulation.custom.loading import parse_strategy
+    from mstools.simulation.custom.loading import parse_strategies
     from mstools.simulation.experiment import Experiment
     from mstools.simulation.output.recording import Recording
     from mstools.simulation.run import BoardFile, Run
@@ -102,7 +116,9 @@ def play_and_report(
             click.echo(summary_text(experiment.table()) + written, err="-" in (out, games_out))
 
     with stdout_for(out, games_out) as stdout:
-        run = Run.checked(source, [parse_strategy(text) for text in strategies], n, precision)
+        run = Run.checked(
+            source, parse_strategies(strategies, illegal), n, precision, not no_verdicts
+        )
         experiment = Experiment([run], seed)
         try:
             Recording(experiment, stdout, out, games_out).play(jobs, scheduler, restart)

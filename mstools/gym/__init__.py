@@ -1,8 +1,7 @@
 """The Gymnasium environments, which importing this package registers.
 
 The `single` one and the `vector` one are thin faces of the same `episodes`, which one kernel of
-`stepping` advances under the `terms` that the user chose. `shelf` keeps each game in a state sized
-to its board, and `frames` draws them.
+`stepping` advances under the `terms` that the user chose. `frames` draws them.
 """
 
 from mstools.errors import needs_extra

@@ -12,9 +12,9 @@ from mstools.compiled.records import allocate, layout
 from mstools.engine.held import held
 from mstools.engine.kernels import GameState
 from mstools.engine.placement import Deal
+from mstools.engine.shelf import spans_in_use
 from mstools.engine.view import HIDDEN
 from mstools.errors import InputError, MstoolsError, unknown_name
-from mstools.gym.shelf import spans_in_use
 from mstools.gym.stepping import ANYWHERE, Episode, Terms, begin_games, step_all
 from mstools.gym.terms import ON_OPEN, checked_rewards, checked_rules
 from mstools.model.cells import Mask

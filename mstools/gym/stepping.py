@@ -10,8 +10,8 @@ from mstools.engine.held import Held
 from mstools.engine.kernels import GameState, store_view
 from mstools.engine.moves import click, cover
 from mstools.engine.placement import Deal, deal_game
+from mstools.engine.shelf import Spans, Words, put_back, take_down
 from mstools.engine.view import HIDDEN, View, is_lost, is_won
-from mstools.gym.shelf import Spans, Words, put_back, take_down
 
 ANYWHERE = -1
 

@@ -1,17 +1,29 @@
 """Runs for Python programs."""
 
+import os
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
 import pandas as pd
 
-from mstools.rules import Rules
-from mstools.simulation.custom.games import Chooser
-from mstools.simulation.custom.loading import parse_strategy
+from mstools.errors import InputError
+from mstools.model.board import Board
+from mstools.rules import Cell, Rules
+from mstools.simulation.chunks import Played
+from mstools.simulation.config import plan, read_config
+from mstools.simulation.custom.loading import parse_strategies
+from mstools.simulation.custom.strategy import Chooser
 from mstools.simulation.experiment import Experiment
-from mstools.simulation.run import Run
+from mstools.simulation.outcomes import games_table
+from mstools.simulation.run import BoardList, Run
+from mstools.simulation.tally import Tally
 from mstools.solver.strategies import DEFAULT_STRATEGY
+from mstools.storage.files import StrPath
 
 
 def simulate(
-    rules: Rules,
+    rules: Rules | Iterable[Board],
     n: int | None = None,
     seed: int | None = None,
     *,
@@ -20,19 +32,26 @@ def simulate(
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: bool = False,
+    start: Cell | None = None,
+    illegal: str = "stop",
+    verdicts: bool = True,
+    per_game: bool = False,
 ) -> pd.DataFrame:
     """Play n games (10,000 by default). Returns one row, with the columns of the summary CSV.
 
     `strategy` is a name, or a function from a `Position` to the cell to open. With `precision`
     it plays until the interval is that many percentage points wide on each side, or to n.
+    Boards may take the place of `rules`; each is played from its own start, or else from `start`.
+    With `per_game` it returns the table of the games CSV instead. `illegal="lose"` counts an
+    illegal move as a loss, and `verdicts=False` does not judge the guesses.
     """
-    experiment = Experiment([Run.checked(rules, [parse_strategy(strategy)], n, precision)], seed)
-    experiment.play(jobs, scheduler, progress)
-    return experiment.table()
+    strategies = parse_strategies([strategy], illegal)
+    run = Run.checked(_source(rules, start), strategies, n, precision, verdicts)
+    return _table(run, seed, per_game, jobs, scheduler, progress)
 
 
 def compare(
-    rules: Rules,
+    rules: Rules | Iterable[Board],
     first: str | Chooser,
     second: str | Chooser,
     n: int | None = None,
@@ -42,12 +61,71 @@ def compare(
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: bool = False,
+    start: Cell | None = None,
+    illegal: str = "stop",
+    verdicts: bool = True,
+    per_game: bool = False,
 ) -> pd.DataFrame:
     """Play two strategies on the same boards. Returns a row each, with its paired lead.
 
     The arguments are those of `simulate`, but `precision` is that of the difference.
     """
-    strategies = [parse_strategy(first), parse_strategy(second)]
-    experiment = Experiment([Run.checked(rules, strategies, n, precision)], seed)
+    strategies = parse_strategies([first, second], illegal)
+    run = Run.checked(_source(rules, start), strategies, n, precision, verdicts)
+    return _table(run, seed, per_game, jobs, scheduler, progress)
+
+
+def sweep(
+    config: StrPath | dict[str, Any] | None = None,
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+    **keys: Any,
+) -> pd.DataFrame:
+    """Play every combination of the listed values. Returns a row a run.
+
+    The keys are those of a sweep's TOML file, and replace any that `config` has: such a file, or
+    a dict. A strategy may be a function.
+    """
+    if isinstance(config, str | os.PathLike):
+        experiment = read_config(os.fspath(config), keys)
+    elif config is None or isinstance(config, dict):
+        experiment = plan(config or {}, keys)
+    else:
+        raise InputError(f"expected a TOML file or keys, such as preset='expert', not {config!r}")
     experiment.play(jobs, scheduler, progress)
     return experiment.table()
+
+
+def _source(rules: Any, start: Cell | None) -> Any:
+    if isinstance(rules, Board):
+        rules = [rules]
+    if isinstance(rules, Iterable) and not isinstance(rules, str):
+        return BoardList("given", start, given=rules)
+    if start is not None:
+        raise InputError("start goes with given boards: Rules have a start of their own")
+    return rules
+
+
+def _table(
+    run: Run,
+    seed: int | None,
+    per_game: bool,
+    jobs: int | None,
+    scheduler: str | None,
+    progress: bool,
+) -> pd.DataFrame:
+    experiment, chunks = Experiment([run], seed), []
+
+    def add(tally: Tally, played: Played) -> None:
+        tally.add(played)
+        if per_game:
+            chunks.append(played.results)
+
+    experiment.play(jobs, scheduler, progress, add)
+    if not experiment.games:
+        raise InputError("there are no boards to play")
+    if not per_game:
+        return experiment.table()
+    return games_table(np.concatenate(chunks, axis=1), list(map(str, run.strategies)), run.judges)

@@ -17,10 +17,11 @@ from mstools.model.board import Board
 from mstools.parallel import Pace
 from mstools.rules import Cell, Rules
 from mstools.simulation.custom.games import play_own_games
-from mstools.simulation.custom.loading import AnyStrategy, OwnStrategy
+from mstools.simulation.custom.loading import AnyStrategy
+from mstools.simulation.custom.strategy import OwnStrategy
 from mstools.simulation.games import Result, play_games
 from mstools.simulation.trails import Footprint, Trails
-from mstools.solver.building import build_strategy
+from mstools.solver.building import build_logic, build_strategy
 from mstools.solver.guessing import Solver
 from mstools.solver.memo import memo_for
 
@@ -34,6 +35,7 @@ class Chunk(NamedTuple):
     rules: Rules
     boards: npt.NDArray[np.bool_] | None = None  # if they are given, not dealt from the seed
     keeps_trails: bool = False
+    judges: bool = False  # also the guesses of a built-in strategy that does not count
 
 
 class Played(NamedTuple):
@@ -43,8 +45,24 @@ class Played(NamedTuple):
     trails: Trails  # for each strategy
 
 
+class BatchPace(Pace):
+    """Chunks of whole batches, so that the same games meet in a batch however a run is cut."""
+
+    def __init__(self, chunk_seconds: float, most: int, batch: int) -> None:
+        super().__init__(chunk_seconds, most)
+        self.size = self._batch = batch
+
+    def note(self, items: int, seconds: float) -> None:
+        super().note(items, seconds)
+        self.size = max(self._batch, self.within(self.size))
+
+    def within(self, most: int) -> int:
+        """The size of the next chunk, if it may have no more than so many games."""
+        return min(self.size, most - most % self._batch or most)
+
+
 def given_chunks(
-    boards: Iterable[Board], start: Cell | None, first: int, pace: Pace
+    boards: Iterable[Board], start: Cell | None, first: int, pace: BatchPace
 ) -> Iterator[Chunk]:
     """Each board is played from its own start, or else from `start`."""
 
@@ -55,7 +73,7 @@ def given_chunks(
         with blaming(f"board {first}"):
             rules = Rules(*arguments)
         most = _MOST_GIVEN_CELLS // (rules.rows * rules.cols)
-        while grids := [board.mined for board in islice(alike, min(pace.size, most))]:
+        while grids := [board.mined for board in islice(alike, pace.within(most))]:
             yield Chunk(range(first, first + len(grids)), rules, np.stack(grids))
             first += len(grids)
 
@@ -69,11 +87,14 @@ def play_chunk(strategies: tuple[AnyStrategy, ...], seed: int, chunk: Chunk) -> 
     cells = deal.rows * deal.cols if chunk.keeps_trails else 0
     trails = np.zeros((*results.shape, cells), layout(Footprint))
     for strategy, row, its_trails in zip(strategies, results, trails, strict=True):
+        if chunk.judges or isinstance(strategy, OwnStrategy):
+            build_logic()
         if isinstance(strategy, OwnStrategy):
-            play_own_games(strategy.name, strategy.choose, deal, boards, seed, row, its_trails)
+            play_own_games(strategy, deal, boards, seed, row, its_trails)
         else:
             records = scratch(Minefield), scratch(View), scratch(Solver)
             settings = strategy.settings
             build_strategy(settings)
-            play_games(*records, memo_for(settings), settings, deal, boards, seed, row, its_trails)
+            memo = memo_for(settings)
+            play_games(*records, memo, settings, deal, boards, seed, row, its_trails, chunk.judges)
     return Played(chunk.rules, results, time.perf_counter() - began, trails)

@@ -8,35 +8,54 @@ from itertools import islice, product
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from mstools.errors import InputError, blaming, unknown_name
 from mstools.rules import PRESETS, Cell, Rules, checked_number, checked_size
-from mstools.simulation.custom.loading import AnyStrategy, parse_strategy
+from mstools.simulation.custom.loading import Namesakes, parse_strategies
 from mstools.simulation.experiment import Experiment
 from mstools.simulation.run import Run
-from mstools.solver.strategies import DEFAULT_STRATEGY, Strategy
+from mstools.solver.strategies import DEFAULT_STRATEGY
 from mstools.storage.toml import read_toml
 
 Keys = dict[str, Any]
 
 _MOST_RUNS = 10_000
 _RIVAL_KEYS = {"preset": "size", "size": "preset", "mines": "density", "density": "mines"}
-_GRID_KEYS = (*_RIVAL_KEYS, "first_click", "start", "strategy", "n", "precision")
+_GRID_KEYS = (
+    *_RIVAL_KEYS,
+    "first_click",
+    "start",
+    "strategy",
+    "n",
+    "precision",
+    "illegal",
+    "verdicts",
+)
 _RANGE_KEYS = ("from", "to", "step")
 
 
-def read_config(path: str) -> Experiment:
+def read_config(path: str, changes: Keys | None = None) -> Experiment:
     """The runs of a sweep. Raises `InputError` for a fault in any, before one is played."""
     with read_toml(path) as config:
-        _check_keys(config, (*_GRID_KEYS, "seed", "grid"))
-        runs: list[Run] = []
-        for number, grid in enumerate(_listed(config, "grid", {}), start=1):
-            with blaming(f"grid {number}" if "grid" in config else "", ValueError):
-                runs += islice(_runs(_inheriting(grid, config), Path(path).parent), _MOST_RUNS + 1)
-                if len(runs) > _MOST_RUNS:
-                    raise InputError(f"a sweep has at most {_MOST_RUNS:,} runs")
-        # Two densities may round to the same mines.
-        distinct = {(run.source, str(run.strategies[0]), run.n, run.precision): run for run in runs}
-        return Experiment(list(distinct.values()), config.get("seed"))
+        return plan(config, changes or {}, Path(path).parent)
+
+
+def plan(config: Keys, changes: Keys, folder: Path = Path()) -> Experiment:
+    """The runs that some keys describe, with their strategies' files looked for from `folder`."""
+    config = _replacing(config, changes)
+    _check_keys(config, (*_GRID_KEYS, "seed", "grid"))
+    seeds = list(_numbers(config, "seed"))
+    runs: list[Run] = []
+    namesakes: Namesakes = {}
+    for number, grid in enumerate(_listed(config, "grid", {}), start=1):
+        with blaming(f"grid {number}" if "grid" in config else "", ValueError):
+            runs += islice(_runs(_inheriting(grid, config), folder, namesakes), _MOST_RUNS + 1)
+            if len(runs) * len(seeds) > _MOST_RUNS:
+                raise InputError(f"a sweep has at most {_MOST_RUNS:,} runs")
+    # Two densities may round to the same mines.
+    distinct = {(run.source, str(run.strategies[0]), run.n, run.precision): run for run in runs}
+    return Experiment(list(distinct.values()), *seeds)
 
 
 def _inheriting(grid: Any, config: Keys) -> Keys:
@@ -44,9 +63,13 @@ def _inheriting(grid: Any, config: Keys) -> Keys:
     if not isinstance(grid, dict):
         raise InputError(f"expected a table under [[grid]], not {grid!r}")
     if "seed" in grid:
-        raise InputError("a sweep has one seed: put it above the first [[grid]]")
+        raise InputError("all grids share one seed, or one list: put it above the first [[grid]]")
     _check_keys(grid, _GRID_KEYS)
-    return {key: value for key, value in config.items() if _RIVAL_KEYS.get(key) not in grid} | grid
+    return _replacing(config, grid)
+
+
+def _replacing(old: Keys, new: Keys) -> Keys:
+    return {key: value for key, value in old.items() if _RIVAL_KEYS.get(key) not in new} | new
 
 
 def _check_keys(table: Keys, known: tuple[str, ...]) -> None:
@@ -57,18 +80,16 @@ def _check_keys(table: Keys, known: tuple[str, ...]) -> None:
             raise InputError(f"give {key} or {_RIVAL_KEYS[key]}, not both")
 
 
-def _runs(grid: Keys, folder: Path) -> Iterator[Run]:
-    strategies = [_strategy(item, folder) for item in _listed(grid, "strategy", DEFAULT_STRATEGY)]
+def _runs(grid: Keys, folder: Path, namesakes: Namesakes) -> Iterator[Run]:
+    given = _listed(grid, "strategy", DEFAULT_STRATEGY)
+    strategies = parse_strategies(given, grid.get("illegal", "stop"), folder, namesakes)
+    terms = grid.get("n"), grid.get("precision"), grid.get("verdicts", True)
     for rows, cols, mines in _boards(grid):
         for rule in _listed(grid, "first_click", "safe"):
             for start in _starts(grid, rows, cols, rule):
                 rules = Rules(rows, cols, mines, rule, start)
                 for strategy in strategies:
-                    yield Run.checked(rules, [strategy], grid.get("n"), grid.get("precision"))
-
-
-def _strategy(item: Any, folder: Path) -> AnyStrategy:
-    return Strategy.from_table(item) if isinstance(item, dict) else parse_strategy(item, folder)
+                    yield Run.checked(rules, [strategy], *terms)
 
 
 def _boards(grid: Keys) -> Iterator[tuple[int, int, int]]:
@@ -126,7 +147,7 @@ def _numbers(grid: Keys, key: str) -> Iterator[Any]:
 def _range(table: Keys, key: str) -> list[int | float]:
     """Counted in exact fractions, so that steps of 0.1 do reach 0.3."""
     _check_keys(table, _RANGE_KEYS)
-    given = {"step": 1} | table if key == "mines" else table
+    given = {"step": 1} | table if key != "density" else table
     first, last, step = (_exact(f"{key}.{end}", given.get(end, "missing")) for end in _RANGE_KEYS)
     if step <= 0 or last < first:
         raise InputError(f"the range of {key} must run upwards, in steps above 0")
@@ -136,13 +157,21 @@ def _range(table: Keys, key: str) -> list[int | float]:
 
 
 def _exact(name: str, number: Any) -> Fraction:
-    if type(number) not in (int, float) or not -math.inf < number < math.inf:
+    if (
+        isinstance(number, bool)
+        or not isinstance(number, int | float)
+        or not -math.inf < number < math.inf
+    ):
         raise InputError(f"{name} must be a number, not {number!r}")
     return Fraction(str(number))
 
 
 def _listed(table: Keys, key: str, default: Any = None) -> list[Any]:
     value = table.get(key, default)
-    if value == []:
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    if not isinstance(value, list | tuple | range):
+        return [value]
+    if not value:
         raise InputError(f"the list of {key} is empty")
-    return value if isinstance(value, list) else [value]
+    return list(islice(value, _MOST_RUNS + 1))

@@ -1,4 +1,4 @@
-"""An experiment: runs from one seed, and what has been played of them."""
+"""An experiment: runs, each from the same seeds, and what has been played of them."""
 
 import signal
 import sys
@@ -22,10 +22,10 @@ from mstools.simulation.workers.threads import Strategies, Workers, any_in_pytho
 
 
 class Experiment:
-    def __init__(self, runs: Sequence[Run], seed: int | None) -> None:
+    def __init__(self, runs: Sequence[Run], seed: int | None, *more_seeds: int) -> None:
         self.runs, self.given_seed = runs, seed
-        seed = seed_or_random(seed)
-        self.tallies = [Tally(run, seed) for run in runs]
+        self.seeds = list(dict.fromkeys(map(seed_or_random, (seed, *more_seeds))))
+        self.tallies = [Tally(run, seed) for seed in self.seeds for run in runs]
 
     @property
     def games(self) -> int:

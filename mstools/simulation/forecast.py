@@ -17,7 +17,7 @@ _TRIAL_SECONDS, _ALL_TRIALS_SECONDS = 0.2, 4
 
 def forecast(experiment: Experiment) -> pd.DataFrame:
     """The summary table's rows, with the `games` and the `seconds` on one core to expect."""
-    allowed = min(_TRIAL_SECONDS, _ALL_TRIALS_SECONDS / len(experiment.runs))
+    allowed = min(_TRIAL_SECONDS, _ALL_TRIALS_SECONDS / len(experiment.tallies))
     with closing(Workers(jobs=1)) as workers:
         workers.prepare(experiment.strategies)
         trials = [_trial(workers, tally.run, tally.seed, allowed) for tally in experiment.tallies]
@@ -30,8 +30,9 @@ def _trial(workers: Workers, run: Run, seed: int, seconds: float) -> Tally:
     """Each chunk doubles the games played, so that the cost of a chunk hardly counts."""
     tally = Tally(run, seed)
     while tally.seconds < seconds and tally.games != run.n:
-        games = range(tally.games, min(2 * tally.games + 1, run.n or MAX_INT64))
-        (played,) = workers.play(run.strategies, seed, [Chunk(games, cast(Rules, run.source))])
+        games = range(tally.games, min(2 * tally.games + run.batch, run.n or MAX_INT64))
+        chunk = Chunk(games, cast(Rules, run.source), judges=run.judges)
+        (played,) = workers.play(run.strategies, seed, [chunk])
         tally.add(played)
         tally.seconds += played.seconds
     return tally

@@ -16,6 +16,7 @@ from mstools.engine.random import FOR_GUESSES, start_stream
 from mstools.engine.setup import set_up
 from mstools.engine.view import View, is_lost, is_won
 from mstools.simulation.trails import Trail, Trails, note_cells, note_guess
+from mstools.simulation.verdicts import Verdicts, judge_game, note_forced
 from mstools.solver.guessing import UNSOLVED, Solver
 from mstools.solver.logic.facts import Facts, forget
 from mstools.solver.logic.prove import MINE_TOTAL, ONE_NUMBER, STALLED, risk
@@ -38,6 +39,8 @@ class Result(Record):
     lost_on_safe_cell: bool  # which would be a bug
     adjusted_win: float  # `won` with most of the luck taken out; it has the same mean
     signature: int  # a hash of the clicks
+    illegal: bool  # it was lost by a move that is none, which only a strategy in Python can make
+    verdicts: Verdicts
 
 
 @kernel
@@ -52,9 +55,11 @@ def play_games(
     seed: int,
     results: npt.NDArray[np.void],
     trails: Trails,
+    judges: bool,
 ) -> None:
     """Play the `game` of each zeroed result: on `boards` from the deal's start if there are
-    any, or else as dealt from the seed."""
+    any, or else as dealt from the seed. A strategy that does not count has verdicts only with
+    `judges`, since a referee takes longer than its play."""
     for index in range(len(results)):
         result, solver.logic.stage = results[index], DEALING
         result.bbbv = set_up(field, view, deal, boards, index, seed, result.game)
@@ -62,6 +67,8 @@ def play_games(
         start = index_of(field.grid, deal.start_row, deal.start_col)
         _play(field, view, solver, memo, settings, start, result, trails[index])
         note_cells(view, trails[index])
+        if judges and result.guesses and not settings.counting:
+            judge_game(field, view, solver.logic, result.verdicts, trails[index])
 
 
 @helper
@@ -86,12 +93,18 @@ def _play(
         survived = not is_lost(view)
         result.guesses += 1
         if settings.counting:
+            note_forced(result.verdicts, solver.logic, cell)
             _account_for_guess(solver, cell, survived, result)
-    result.won, result.opened = is_won(view), view.opened
-    result.clicks, result.signature = view.clicks, view.signature
+    note_end(view, result)
     result.lost_on_safe_cell = survived and is_lost(view)
     if not result.reached_endgame:
         result.adjusted_win += result.won
+
+
+@helper
+def note_end(view: View, result: Result) -> None:
+    result.won, result.opened = is_won(view), view.opened
+    result.clicks, result.signature = view.clicks, view.signature
 
 
 @helper

@@ -12,6 +12,7 @@ _PLAYING = (
         "simulation/chunks.py",
         "simulation/games.py",
         "simulation/trails.py",
+        "simulation/verdicts.py",
         "simulation/custom/*.py",
     ),
 )

@@ -1,7 +1,7 @@
 """A run: what is to be played, and playing it."""
 
 import logging
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
@@ -11,10 +11,12 @@ from typing import Any, Self
 from mstools.errors import InputError
 from mstools.formats.names import Reading
 from mstools.formats.reading import read_boards
-from mstools.parallel import Pace
+from mstools.model.board import Board
 from mstools.rules import DEFAULT_GAMES, MAX_INT64, Cell, Rules, checked_number
-from mstools.simulation.chunks import Chunk, Played, given_chunks
+from mstools.simulation.chunks import BatchPace, Chunk, Played, given_chunks
+from mstools.simulation.custom.games import batch_size
 from mstools.simulation.custom.loading import AnyStrategy
+from mstools.simulation.custom.strategy import OwnStrategy
 from mstools.simulation.workers.threads import Workers
 from mstools.words import counted
 
@@ -30,6 +32,22 @@ class BoardFile:
     start: Cell | None = None  # for the boards that have none
     reading: Reading = field(default_factory=Reading)
 
+    def boards(self) -> Iterable[Board]:
+        return read_boards(self.path, **self.reading)
+
+
+@dataclass(frozen=True)
+class BoardList(BoardFile):
+    """Boards that a program holds, with a word for them in place of a path."""
+
+    given: Iterable[Any] = ()
+
+    def boards(self) -> Iterator[Board]:
+        for board in self.given:
+            if not isinstance(board, Board):
+                raise InputError(f"expected Rules or some Boards, not {type(board).__name__}s")
+            yield board
+
 
 @dataclass(frozen=True)
 class Run:
@@ -40,10 +58,16 @@ class Run:
     n: int | None  # None until the file ends or the precision is reached
     precision: float | None = None  # a fraction: each side of the interval that ends the run
     keeps_trails: bool = False  # of games that are dealt from the seed
+    judges: bool = True  # whether its tables have the verdicts
 
     @classmethod
     def checked(
-        cls, source: Rules | BoardFile, strategies: Sequence[AnyStrategy], n: Any, points: Any
+        cls,
+        source: Rules | BoardFile,
+        strategies: Sequence[AnyStrategy],
+        n: Any,
+        points: Any,
+        judges: Any = True,
     ) -> Self:
         """A run from a user's arguments, with the precision in percentage points."""
         if not isinstance(source, Rules | BoardFile):
@@ -52,26 +76,36 @@ class Run:
             n = checked_number("the number of games", n, least=1)
         elif isinstance(source, Rules) and points is None:
             n = DEFAULT_GAMES
-        return cls(source, tuple(strategies), n, None if points is None else _fraction(points))
+        if not isinstance(judges, bool):
+            raise InputError(f"verdicts must be true or false, not {judges!r}")
+        precision = None if points is None else _fraction(points)
+        return cls(source, tuple(strategies), n, precision, judges=judges)
 
     def play(self, workers: Workers, seed: int, first: int = 0) -> Generator[Played, None, None]:
         """The results in order, from game `first` on."""
         most = min(int(workers.chunk_seconds * _MOST_A_SECOND), _MOST_A_CHUNK)
-        pace = Pace(workers.chunk_seconds, most)
+        pace = BatchPace(workers.chunk_seconds, most, self.batch)
         with closing(workers.play(self.strategies, seed, self._chunks(first, pace))) as results:
             for played in results:
                 pace.note(played.results.shape[1], played.seconds)
                 yield played
 
-    def _chunks(self, first: int, pace: Pace) -> Iterator[Chunk]:
+    @property
+    def batch(self) -> int:
+        """The most games that one of its strategies is asked about at once."""
+        cells = self.source.rows * self.source.cols if isinstance(self.source, Rules) else 1
+        own = (strategy for strategy in self.strategies if isinstance(strategy, OwnStrategy))
+        return max((batch_size(strategy, cells) for strategy in own), default=1)
+
+    def _chunks(self, first: int, pace: BatchPace) -> Iterator[Chunk]:
         if isinstance(self.source, Rules):
             for games in pace.chunks(range(first, self.n or MAX_INT64)):
-                yield Chunk(games, self.source, keeps_trails=self.keeps_trails)
+                yield Chunk(games, self.source, keeps_trails=self.keeps_trails, judges=self.judges)
             return
-        boards = islice(read_boards(self.source.path, **self.source.reading), first, self.n)
+        boards = islice(self.source.boards(), first, self.n)
         for chunk in given_chunks(boards, self.source.start, first, pace):
             first = chunk.games.stop
-            yield chunk
+            yield chunk._replace(judges=self.judges)
         if self.n is not None and first < self.n:
             log.info(f"{self.source.path} holds only {counted(first, 'board')}.")
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from mstools.rules import Rules
 from mstools.simulation.chunks import Played, Results
+from mstools.simulation.outcomes import VERDICT_COUNTS, verdict_columns
 from mstools.simulation.run import BoardFile, Run
 from mstools.simulation.statistics import Z_95, Estimate, mean, paired_difference, wilson
 from mstools.version import __version__
@@ -111,7 +112,15 @@ class Tally:
             **_columns("adjusted", self._adjusted(sums, "adjusted_win").within(0, 1)),
             **{name: int(sums[name]) for name in _LOSSES},
         }
-        return row | self._comparison(index) if len(self.sums) == 2 else row
+        comparison = self._comparison(index) if len(self.sums) == 2 else {}
+        return row | comparison | self._verdicts(sums)
+
+    def _verdicts(self, sums: dict[str, float]) -> dict[str, Any]:
+        """Empty unless they were asked for in every game, which they never were by 0.1.0."""
+        if sums["judged"] < self.games or not self.run.judges:
+            return dict.fromkeys([*VERDICT_COUNTS, "mean_excess_risk"])
+        counts = {name: int(sums[name]) for name in VERDICT_COUNTS}
+        return counts | {"mean_excess_risk": sums["excess_risk"] / self.games}
 
     def _comparison(self, index: int) -> dict[str, Any]:
         sums, rival = self.sums[index], self.sums[1 - index]
@@ -133,7 +142,9 @@ class Tally:
 
 def summary_table(tallies: list[Tally]) -> pd.DataFrame:
     """One row a strategy of each run, with the columns of the summary CSV."""
-    return pd.DataFrame([row for tally in tallies for row in tally.rows()]).round(_DECIMALS)
+    table = pd.DataFrame([row for tally in tallies for row in tally.rows()])
+    with_gaps = [name for name in VERDICT_COUNTS if name in table and table[name].hasnans]
+    return table.astype(dict.fromkeys(with_gaps, "Int64")).round(_DECIMALS)
 
 
 def _estimate(decisive: list[float], games: int) -> Estimate:
@@ -159,17 +170,19 @@ def _terms(results: Results, rival: Results) -> dict[str, Any]:
         "adjusted_win_squared": results["adjusted_win"] ** 2,
         "adjusted_lead": lead,
         "adjusted_lead_squared": lead**2,
+        "judged": np.ones(len(results)),
+        **verdict_columns(results),
     }
 
 
 def _losses(results: Results, rules: Rules) -> dict[str, Any]:
-    lost = results[results["won"] == 0]
-    guess = lost["guesses"]
-    progress = lost["opened"] / (rules.rows * rules.cols - rules.mines)
+    lost = results["won"] == 0
+    guess = np.where(lost & ~results["illegal"], results["guesses"], -1)
+    progress = results["opened"] / (rules.rows * rules.cols - rules.mines)
     early, late = progress < _EARLY, progress >= _LATE
     by_guess = guess == 0, guess == 1, guess == 2, guess == 3, guess > 3
-    kinds = *by_guess, early, ~early & ~late, late, lost["reached_endgame"]
-    return dict(zip(_LOSSES, kinds, strict=True))
+    kinds = *by_guess, early, ~early & ~late, late, results["reached_endgame"]
+    return {name: lost & kind for name, kind in zip(_LOSSES, kinds, strict=True)}
 
 
 def _columns(name: str, estimate: Estimate) -> dict[str, float]:

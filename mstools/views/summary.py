@@ -6,6 +6,9 @@ from typing import Any
 import pandas as pd
 
 from mstools.rules import Rules
+from mstools.words import listed
+
+_ROUNDING = 1e-9  # of the table's means
 
 
 def summary_text(table: pd.DataFrame) -> str:
@@ -25,7 +28,8 @@ def summary_text(table: pd.DataFrame) -> str:
 def sweep_text(table: pd.DataFrame) -> str:
     rows: list[Any] = list(table.itertuples())
     rates = [_rate(row.win_rate, row.ci_low, row.ci_high) for row in rows]
-    total = f"{_size_of(table)} of seed {rows[0].seed}, in {_duration(table.seconds.sum())}"
+    seeds = f"seed{'s' * (table.seed.nunique() > 1)} {listed(table.seed.unique())}"
+    total = f"{_size_of(table)} of {seeds}, in {_duration(table.seconds.sum())}"
     return f"{_listing(rows, 'win rate (95% interval)', rates)}\n{total}"
 
 
@@ -43,6 +47,7 @@ def _listing(rows: list[Any], heading: str, last_column: list[str]) -> str:
         "board": [f"{row.rows}x{row.cols}/{row.mines}" for row in rows],
         "first click": [f"{row.first_click} ({row.start_row}, {row.start_col})" for row in rows],
         "strategy": [strategy_name(row) for row in rows],
+        **({"seed": [row.seed for row in rows]} if rows[0].seed != rows[-1].seed else {}),
         "games": [f"{row.games:,}" for row in rows],
         heading: last_column,
     }
@@ -80,10 +85,25 @@ def _strategy_lines(row: Any) -> list[tuple[str, str]]:
         lines.append(("  Adjusted", f"{rate}, with luck taken out"))
     guesses = f"{row.mean_guesses:.2f} a game; {row.no_guess_rate:.2%} of games won without one"
     lines.append(("  Guesses", guesses))
+    if pd.notna(row.mean_excess_risk):
+        lines += _verdict_lines(row)
     if row.wins < row.games:
         lines += _loss_lines(row)
     if row.inexact_moves:
         lines.append(("  Inexact", f"{row.inexact_moves:,} moves used estimated probabilities"))
+    return lines
+
+
+def _verdict_lines(row: Any) -> list[tuple[str, str]]:
+    """Only what is worth a line: most strategies guess only when they must."""
+    lines = []
+    if row.mean_guesses - row.forced_guesses / row.games > _ROUNDING:
+        forced, needless, blunders = (
+            count / row.games for count in (row.forced_guesses, row.needless_guesses, row.blunders)
+        )
+        lines.append(("", f"{forced:.2f} forced, {needless:.2f} needless, {blunders:.2f} blunders"))
+    if points := 100 * row.mean_excess_risk:
+        lines.append(("", f"{points:.2f} points of risk a game above the least on offer"))
     return lines
 
 
@@ -101,7 +121,12 @@ def _loss_lines(row: Any) -> list[tuple[str, str]]:
         f"{share('late')} in the last tenth"
     )
     endgame = [("", f"{share('in_endgame')} in the exact endgame")] if row.lost_in_endgame else []
-    return [("  Losses", by_guess), ("", by_progress), *endgame]
+    lines = [("  Losses", by_guess), ("", by_progress), *endgame]
+    if pd.notna(row.lost_forced) and row.lost_forced < row.games - row.wins:
+        illegal = f", {share('illegal')} by an illegal move" * bool(row.lost_illegal)
+        by_verdict = f"{share('forced')} forced, {share('needless')} needless, {share('blunder')}"
+        lines.append(("", f"{by_verdict} by a blunder{illegal}"))
+    return lines
 
 
 def _comparison_lines(first: Any, second: Any) -> list[tuple[str, str]]:

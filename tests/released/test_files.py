@@ -105,6 +105,7 @@ def test_a_checkpoint_resumes(run):
         for each in (result, run(*STOPPED, "--seed", 7))
     )
     assert resumed.equals(unbroken)
+    assert cells(io.StringIO(result.stdout)).lost_forced[0] == ""
 
 
 @pytest.mark.usefixtures("_checkpoint")

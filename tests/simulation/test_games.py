@@ -31,7 +31,8 @@ def play(rules, strategy, n=None, boards=None, game=None):
     records = scratch(Minefield), scratch(View), scratch(Solver)
     settings = Strategy.parse(strategy).settings
     trails = np.zeros((len(results), 0), layout(Footprint))
-    play_games(*records, memo_for(settings), settings, Deal.of(rules), boards, 1, results, trails)
+    games = Deal.of(rules), boards, 1, results, trails
+    play_games(*records, memo_for(settings), settings, *games, True)
     return results
 
 

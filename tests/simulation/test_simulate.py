@@ -158,3 +158,26 @@ def test_the_manual_runs_and_names_every_column(run, examples):
     manual = (Path(mstools.__file__).parents[1] / "docs/simulating.md").read_text("utf-8")
     for column in [*found["table"], *pd.read_csv("games.csv")]:
         assert f"`{column}`" in manual
+
+
+def test_python_gives_the_games_and_plays_given_boards(run):
+    rules, options = Rules.preset("beginner"), {"seed": 1, "per_game": True}
+    written = table_in(run("compare", "safest", "basic", *SMALL, "--n", 40, "--games-out", "-"))
+    dealt = mstools.compare(rules, "safest", "basic", 40, **options)
+    pd.testing.assert_frame_equal(dealt, written)
+    boards = (mstools.Board(mstools.generate(rules, 1, game).mined) for game in range(40))
+    given = mstools.compare(boards, "safest", "basic", start=(0, 0), **options)
+    pd.testing.assert_frame_equal(given, written)
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "message"),
+    [
+        ([], {}, "no boards"),
+        ([[[0, 1]]], {}, "some Boards, not lists"),
+        (Rules(3, 3, 1), {"start": (1, 1)}, "start goes with given boards"),
+    ],
+)
+def test_wrong_boards_in_python(source, options, message):
+    with pytest.raises(mstools.InputError, match=message):
+        mstools.simulate(source, **options)

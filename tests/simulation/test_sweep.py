@@ -132,3 +132,14 @@ def test_a_fault_anywhere_is_refused_before_any_game(run, text, message):
 )
 def test_the_published_configs_are_sound(name, runs):
     assert len(read_config(str(CONFIGS / f"{name}.toml")).runs) == runs
+
+
+def test_python_sweeps_over_several_seeds_as_single_runs_do(tmp_path):
+    (tmp_path / "s.toml").write_text('preset = "expert"\nn = 50\nseed = 9')
+    keys = {"size": "5x5", "mines": range(3, 5), "strategy": ("basic", "logic"), "seed": [1, 2]}
+    table = mstools.sweep(tmp_path / "s.toml", **keys)
+    assert list(table.seed) == [1] * 4 + [2] * 4
+    for row in table.itertuples():
+        alone = mstools.simulate(Rules(5, 5, row.mines), 50, row.seed, strategy=row.strategy)
+        assert (row.wins, row.mean_3bv) == (alone.wins[0], alone.mean_3bv[0])
+    assert list(mstools.sweep(keys, n=50).wins) == list(table.wins)

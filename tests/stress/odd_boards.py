@@ -20,7 +20,7 @@ from mstools.engine.placement import Deal
 from mstools.model.cells import neighbour_counts
 from mstools.rules import FIRST_CLICKS, MAX_CELLS
 from mstools.simulation.chunks import Chunk, play_chunk
-from mstools.simulation.custom.loading import parse_strategy
+from mstools.simulation.custom.loading import parse_strategies, parse_strategy
 from mstools.simulation.datasets.samples import blocks_of, samples_of
 from mstools.solver.strategies import STRATEGIES
 
@@ -53,11 +53,23 @@ def all_rules():
             yield Rules(rows, cols, mines, rule, start)
 
 
+def any_action(cells):
+    return np.random.randint(-1, cells[0].size + 1, len(cells))
+
+
+def scores_then_a_fault(cells):
+    """The last cell first. Soon an illegal move ends a game that might take a million."""
+    if np.random.rand() < 0.2:
+        return any_action(cells) * cells[0].size
+    return np.arange(cells.size, dtype=np.float32).reshape(cells.shape)
+
+
 def simulate(rules):
     is_small = (rules.rows, rules.cols) in SMALL
-    names = [*STRATEGIES, *[lambda position: random.choice(position.hidden)] * is_small]
-    games = Chunk(range(30 if is_small else 2), rules)
-    results = play_chunk(tuple(map(parse_strategy, names)), 1, games).results
+    own = [lambda position: random.choice(position.hidden), mstools.batched(any_action, size=7)]
+    names = [*STRATEGIES, *own * is_small, mstools.batched(scores_then_a_fault)]
+    games = Chunk(range(30 if is_small else 2), rules, judges=True)
+    results = play_chunk(tuple(parse_strategies(names, "lose")), 1, games).results
     assert not results["lost_on_safe_cell"].any(), rules
     done["games"] += results.size
 

@@ -1,5 +1,6 @@
 """Strategies written in Python.
 
-`loading` finds one by name and sends it to other processes, and `games` plays it. `reads`
-notes the files that it depends on.
+A `strategy` is a function with a name. `loading` finds one by that name and sends it to other
+processes, `answers` asks it for moves and checks them, and `games` plays it. `reads` notes the
+files that it depends on.
 """

@@ -1,101 +1,124 @@
-"""Games whose clicks a Python function chooses."""
+"""Games whose clicks a Python function chooses, one at a time or in batches."""
 
 import random
 import threading
-import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import numpy.typing as npt
 
-from mstools.compiled.jit import kernel
-from mstools.compiled.records import Record, layout, scratch
+from mstools.compiled.jit import helper, kernel
+from mstools.compiled.records import Record, allocate, layout, scratch
 from mstools.engine.grid import index_of, interior
-from mstools.engine.minefield import Minefield
+from mstools.engine.held import Held
+from mstools.engine.kernels import GameState, store_view
 from mstools.engine.moves import click
 from mstools.engine.placement import Deal
 from mstools.engine.setup import set_up
-from mstools.engine.view import HIDDEN, View, is_over, is_won
-from mstools.errors import InputError, MstoolsError
+from mstools.engine.shelf import Spans, Words, put_back, spans_in_use, take_down
+from mstools.engine.view import is_over
+from mstools.errors import MstoolsError
 from mstools.model.position import Position
-from mstools.rules import Cell, checked_cell
-from mstools.simulation.trails import Trails, note_cells, note_guess
-from mstools.solver.logic.facts import CLEAR, UNKNOWN, forget, learn
-from mstools.solver.logic.prove import MINE_TOTAL, STALLED, Logic, prove
+from mstools.simulation.custom.answers import (
+    ILLEGAL,
+    Actions,
+    Grids,
+    StrategyError,
+    actions_of,
+    move_of,
+)
+from mstools.simulation.custom.strategy import OwnStrategy
+from mstools.simulation.games import Result, note_end
+from mstools.simulation.trails import Trail, Trails, note_cells
+from mstools.simulation.verdicts import judge_game
+from mstools.solver.guessing import Solver
 
-Chooser = Callable[[Position], Cell]
+Boards = npt.NDArray[np.bool_]
+Results = npt.NDArray[np.void]
 
 _ONE_AT_A_TIME = threading.RLock()  # the generators that each game seeds are global
+_MOST_BATCH_CELLS = 1 << 23  # each takes 13 bytes
 
 
-class RefereedGame(Record):
-    """A game's records, apart from those of `analyze`, which the function may call."""
+class _Batch(NamedTuple):
+    """Games side by side. Each comes down from the shelf into `memory` for its move."""
 
-    minefield: Minefield
-    visible: View
-    referee: Logic  # tells which clicks were guesses
+    memory: Words  # of the one `GameState`
+    spans: Spans
+    shelf: Words
+    playing: npt.NDArray[np.int64]  # it starts with the places of the games that go on
+    cells: Grids  # and this with what they show
 
 
-class _Failure(Exception):
-    """What the function did wrong."""
+def batch_size(strategy: OwnStrategy, cells: int) -> int:
+    """The games in a batch on a board of so many cells."""
+    return min(strategy.batch or 1, _MOST_BATCH_CELLS // cells)
 
 
 def play_own_games(
-    name: str,
-    choose: Chooser,
-    deal: Deal,
-    boards: npt.NDArray[np.bool_],
-    seed: int,
-    results: npt.NDArray[np.void],
-    trails: Trails,
+    strategy: OwnStrategy, deal: Deal, boards: Boards, seed: int, results: Results, trails: Trails
 ) -> None:
     """Like `play_games`. Raises `MstoolsError` at the function's first fault."""
-    refereed = scratch(RefereedGame)
-    # Numba takes 20 microseconds to recognise a large record, but half of one for an array of it.
-    in_array = np.frombuffer(cast(Any, refereed).base, layout(RefereedGame))
     results["adjusted_win"] = np.nan
-    cells = None
+    play = _play_batches if strategy.batch else _play_singly
     with _ONE_AT_A_TIME, _random_state_kept():
-        for index, game in enumerate(results["game"].tolist()):
-            random.seed(seed << 64 | game)
-            np.random.seed(random.getrandbits(32))
-            mines = _deal(in_array, deal, boards, seed, results, index)
-            if cells is None:
-                cells = interior(refereed.visible.grid, refereed.visible.shown)
-            cell = deal.start_row, deal.start_col
-            try:
-                while _click(in_array, *cell, results, trails, index):
-                    cell = _ask(choose, Position(cells, mines))
-            except _Failure as failure:
-                message = f"in game {game} of seed {seed}, the strategy {name} {failure}"
-                raise MstoolsError(message) from failure.__cause__
+        play(strategy, deal, boards, seed, results, trails)
 
 
-def described_exception(error: BaseException) -> str:
-    """One line, with the place in the outermost file that is not ours: the user's own."""
-    frames = [
-        (frame.f_code.co_filename, line)
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals.get("__name__", "").split(".")[0] not in ("mstools", "importlib")
-    ]
-    places = [f" ({file}, line {line})" for file, line in frames if file == frames[0][0]]
-    return f"{type(error).__name__}: {error}{''.join(places[-1:])}"
+def _play_singly(
+    strategy: OwnStrategy, deal: Deal, boards: Boards, seed: int, results: Results, trails: Trails
+) -> None:
+    state = allocate(GameState)
+    records, cells = (_held(GameState, state), _held(Solver, scratch(Solver))), None
+    for index, game in enumerate(results["game"].tolist()):
+        _seed_generators(seed, game)
+        _deal_one(records[0], deal, boards, seed, results, index)
+        if cells is None:
+            cells = interior(state.visible.grid, state.visible.shown)
+        action = deal.start_row * deal.cols + deal.start_col
+        try:
+            while _step_one(*records, action, results, trails, index):
+                cell = move_of(strategy, Position(cells, deal.mines))
+                action = ILLEGAL if cell is None else cell[0] * deal.cols + cell[1]
+        except StrategyError as error:
+            raise MstoolsError(f"in game {game} of seed {seed}, {error}") from error.__cause__
 
 
-def _ask(choose: Chooser, position: Position) -> Cell:
-    try:
-        answer = choose(position)
-    except (Exception, SystemExit) as error:
-        raise _Failure(f"raised {described_exception(error)}") from error
-    try:
-        cell = checked_cell(answer, position.rows, position.cols, "the cell")
-    except InputError as error:
-        raise _Failure(f"made an illegal move: {error}") from None
-    if position.cells[cell] != HIDDEN:
-        raise _Failure(f"made an illegal move: the cell {cell} is already open")
-    return cell
+def _play_batches(
+    strategy: OwnStrategy, deal: Deal, boards: Boards, seed: int, results: Results, trails: Trails
+) -> None:
+    """A finished game is not replaced, or which games meet would depend on the chunks."""
+    state, solver = _held(GameState, allocate(GameState)), _held(Solver, scratch(Solver))
+    size = min(batch_size(strategy, deal.rows * deal.cols), len(results))
+    spans, cells = spans_in_use(deal.rows, deal.cols), np.empty((size, *deal[:2]), np.int8)
+    shelf = np.empty((size, spans[:, 1].sum()), np.int64)
+    batch = _Batch(state.view(np.int64), spans, shelf, np.empty(size, np.int64), cells)
+    for first in range(0, len(results), size):
+        part = slice(first, first + size)
+        games = results["game"][part]
+        _seed_generators(seed, int(games[0]))
+        _deal_all(state, batch, deal, boards[part], seed, results[part])
+        actions = np.full(len(games), deal.start_row * deal.cols + deal.start_col, np.int64)
+        try:
+            while count := _step_all(state, solver, batch, actions, results[part], trails[part]):
+                actions = actions_of(strategy, cells[:count])
+        except StrategyError as error:
+            place = f"games {games[0]} to {games[-1]}"
+            if error.game is not None:
+                place = f"game {games[batch.playing[error.game]]}"
+            raise MstoolsError(f"in {place} of seed {seed}, {error}") from error.__cause__
+
+
+def _held(kind: type[Record], record: Record) -> Held:
+    """With the one dtype of its kind, since Numba takes milliseconds to recognise a new one."""
+    return np.frombuffer(cast(Any, record).base, layout(cast(type, kind)))
+
+
+def _seed_generators(seed: int, game: int) -> None:
+    random.seed(seed << 64 | game)
+    np.random.seed(random.getrandbits(32))
 
 
 @contextmanager
@@ -109,47 +132,60 @@ def _random_state_kept() -> Iterator[None]:
 
 
 @kernel
-def _deal(
-    in_array: npt.NDArray[np.void],
-    deal: Deal,
-    boards: npt.NDArray[np.bool_],
-    seed: int,
-    results: npt.NDArray[np.void],
-    index: int,
-) -> int:
-    """Set up a game. Returns its total of mines."""
-    refereed: RefereedGame = in_array[0]
-    result = results[index]
-    result.bbbv = set_up(
-        refereed.minefield, refereed.visible, deal, boards, index, seed, result.game
-    )
-    forget(refereed.referee.facts, refereed.visible)
-    return refereed.minefield.mines
+def _deal_one(
+    state: Held, deal: Deal, boards: Boards, seed: int, results: Results, index: int
+) -> None:
+    field, view, result = state[0].minefield, state[0].visible, results[index]
+    result.bbbv = set_up(field, view, deal, boards, index, seed, result.game)
 
 
 @kernel
-def _click(
-    in_array: npt.NDArray[np.void],
-    row: int,
-    col: int,
-    results: npt.NDArray[np.void],
-    trails: Trails,
-    index: int,
+def _step_one(
+    state: Held, solver: Held, action: int, results: Results, trails: Trails, index: int
 ) -> bool:
-    """Open a cell, as a guess unless it can be proved safe. Says whether the game goes on."""
-    refereed: RefereedGame = in_array[0]
-    view, facts, result = refereed.visible, refereed.referee.facts, results[index]
-    cell = index_of(view.grid, row, col)
-    if result.clicks:
-        learn(facts, view)
-        while facts.state[cell] == UNKNOWN and prove(refereed.referee, MINE_TOTAL) < STALLED:
-            pass
-        if facts.state[cell] != CLEAR:
-            result.guesses += 1
-            note_guess(view, trails[index])
-    click(refereed.minefield, view, cell)
-    result.clicks += 1
-    result.won, result.opened, result.signature = is_won(view), view.opened, view.signature
-    if is_over(view):
-        note_cells(view, trails[index])
-    return not is_over(view)
+    return _step(state[0], solver[0], action, results[index], trails[index])
+
+
+@kernel
+def _deal_all(
+    state: Held, batch: _Batch, deal: Deal, boards: Boards, seed: int, results: Results
+) -> None:
+    field, view = state[0].minefield, state[0].visible
+    for index in range(len(results)):
+        results[index].bbbv = set_up(field, view, deal, boards, index, seed, results[index].game)
+        put_back(batch.shelf[index], batch.spans, batch.memory)
+        batch.playing[index] = index
+
+
+@kernel
+def _step_all(
+    state: Held, solver: Held, batch: _Batch, actions: Actions, results: Results, trails: Trails
+) -> int:
+    """Play an action in each game that goes on, and say how many still do."""
+    count = 0
+    for place in range(len(actions)):
+        index = batch.playing[place]
+        take_down(batch.shelf[index], batch.spans, batch.memory)
+        if _step(state[0], solver[0], actions[place], results[index], trails[index]):
+            put_back(batch.shelf[index], batch.spans, batch.memory)
+            store_view(state[0].visible, batch.cells[count])
+            batch.playing[count] = index
+            count += 1
+    return count
+
+
+@helper
+def _step(state: GameState, solver: Solver, action: int, result: Result, trail: Trail) -> bool:
+    """Open a hidden cell, or lose by an ILLEGAL move. Says whether the game goes on."""
+    field, view, verdicts = state.minefield, state.visible, result.verdicts
+    result.illegal = action == ILLEGAL
+    if not result.illegal:
+        row, col = divmod(action, view.grid.cols)
+        click(field, view, index_of(view.grid, row, col))
+        if not is_over(view):
+            return True
+    note_end(view, result)
+    note_cells(view, trail)
+    judge_game(field, view, solver.logic, verdicts, trail)
+    result.guesses = verdicts.forced + verdicts.needless + verdicts.blunders
+    return False

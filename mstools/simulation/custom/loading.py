@@ -1,11 +1,13 @@
 """A strategy written in Python: finding it by name, and sending it to other processes."""
 
 import hashlib
+import inspect
 import os
+import re
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module
 from operator import attrgetter
@@ -14,19 +16,22 @@ from types import ModuleType
 from typing import Any
 
 from mstools.errors import InputError, MstoolsError, unknown_name
-from mstools.simulation.custom.games import Chooser, described_exception
+from mstools.rules import ILLEGAL_MOVES
+from mstools.simulation.custom.answers import described_exception
 from mstools.simulation.custom.reads import noting_reads
+from mstools.simulation.custom.strategy import (
+    Chooser,
+    OwnStrategy,
+    named,
+    own_strategy,
+    settings_text,
+)
 from mstools.solver.strategies import Strategy
+from mstools.storage.toml import read_toml
 
-
-@dataclass(frozen=True)
-class OwnStrategy:
-    name: str
-    choose: Chooser
-    changes = ""  # it has no settings
-
-    def __str__(self) -> str:
-        return self.name
+# The settings may hold colons, and the file's name commas.
+_OWN = re.compile(r"(?P<function>.+?:[\w.]+)\s*(?:,(?P<settings>.*))?", re.DOTALL)
+_TRUTH = {"true": True, "false": False}
 
 
 @dataclass(frozen=True)
@@ -38,39 +43,118 @@ class NamedFunction:
     source: bytes
     function: Chooser
 
-    def __call__(self, position: Any) -> Any:
-        return self.function(position)
+    def __call__(self, seen: Any, /, **settings: Any) -> Any:
+        return self.function(seen, **settings)
 
     def __reduce__(self) -> tuple[object, ...]:
         return _reloaded, (self.text, self.path, self.source)
 
 
 AnyStrategy = Strategy | OwnStrategy
+Namesakes = dict[str, dict[object, int]]  # for each name, the number of each function that has it
 
 
-def parse_strategy(given: str | Chooser, folder: Path = Path()) -> AnyStrategy:
-    """A built-in strategy or the user's own, whose files are looked for from `folder`."""
+def parse_strategy(given: str | Chooser | Mapping[str, Any], folder: Path = Path()) -> AnyStrategy:
+    """A built-in strategy or the user's own, whose files are looked for from `folder`.
+
+    It is given as a function, as `NAME,KEY=VALUE,...`, or as a table of `name` and settings, which
+    may be in a TOML file.
+    """
     if callable(given):
-        return OwnStrategy(getattr(given, "__name__", type(given).__name__), given)
+        return own_strategy(given)
+    if isinstance(given, Mapping):
+        settings = dict(given)
+        name = str(settings.pop("name", ""))
+        return _own(name, settings, folder) if ":" in name else Strategy.from_table(given)
     if not isinstance(given, str):
         raise InputError(f"a strategy is a name or a function, not {given!r}")
-    if given.lower().endswith(".toml"):
-        return Strategy.parse(str(folder / given))
-    if given.endswith(".py"):
-        raise InputError(f"name the strategy's function too, as in {given}:choose")
-    if ":" in given:
-        return OwnStrategy(given, _found(given, folder))
-    return Strategy.parse(given)
+    own = _OWN.fullmatch(given)
+    if given.lower().endswith(".toml") and not (own and own["settings"]):
+        with read_toml(str(folder / given)) as table:
+            return parse_strategy(table, (folder / given).parent)
+    if own:
+        return _own(own["function"], _settings(own["settings"] or ""), folder)
+    if (file := given.partition(",")[0]).endswith(".py"):
+        raise InputError(f"name the strategy's function too, as in {file}:choose")
+    return _own(given, {}, folder) if ":" in given else Strategy.parse(given)
+
+
+def parse_strategies(
+    given: Sequence[Any], illegal: Any, folder: Path = Path(), namesakes: Namesakes | None = None
+) -> list[AnyStrategy]:
+    """Strategies for one table. Where different functions share a name, the later get a number."""
+    if illegal not in ILLEGAL_MOVES:
+        raise unknown_name("outcome of an illegal move", illegal, ILLEGAL_MOVES)
+    namesakes = {} if namesakes is None else namesakes
+
+    def finished(strategy: OwnStrategy) -> OwnStrategy:
+        found = strategy.choose
+        function = (found.text, found.path) if isinstance(found, NamedFunction) else id(found)
+        numbers = namesakes.setdefault(str(strategy), {})
+        number = numbers.setdefault((function, strategy.batch), len(numbers) + 1)
+        name = f"{strategy.name}-{number}" if number > 1 else strategy.name
+        return replace(strategy, name=name, illegal_loses=illegal == "lose")
+
+    strategies = [parse_strategy(each, folder) for each in given]
+    return [finished(each) if isinstance(each, OwnStrategy) else each for each in strategies]
 
 
 def source_of(strategy: AnyStrategy) -> bytes:
     """The source of a named function, and of the modules imported from beside it."""
-    named = strategy.choose if isinstance(strategy, OwnStrategy) else None
-    if not isinstance(named, NamedFunction) or named.path is None:
+    found = strategy.choose if isinstance(strategy, OwnStrategy) else None
+    if not isinstance(found, NamedFunction) or found.path is None:
         return b""
     paths = filter(None, map(_path_of, list(sys.modules.values())))
-    beside = sorted({path for path in paths if path.parent == named.path.parent})
-    return named.source + b"".join(map(_bytes_of, beside))
+    beside = sorted({path for path in paths if path.parent == found.path.parent})
+    return found.source + b"".join(map(_bytes_of, beside))
+
+
+def _own(text: str, settings: dict[str, Any], folder: Path) -> OwnStrategy:
+    """The function that a text names, which may be one that `batched` or `named` has wrapped."""
+    found, name = _found(text, folder), settings.pop("name", None)
+    wrapped = (
+        found.function
+        if isinstance(found.function, OwnStrategy)
+        else OwnStrategy(found.function, text)
+    )
+    _check_settings(text, wrapped.choose, settings)
+    strategy = replace(
+        wrapped,
+        choose=found,
+        name=wrapped.name if wrapped.is_named else text,
+        changes=",".join(filter(None, [wrapped.changes, settings_text(settings)])),
+        settings=tuple(settings.items()),
+    )
+    return strategy if name is None else named(strategy, str(name))
+
+
+def _settings(text: str) -> dict[str, Any]:
+    settings = {}
+    for pair in filter(None, map(str.strip, text.split(","))):
+        key, equals, value = map(str.strip, pair.partition("="))
+        if not (key and equals):
+            raise InputError(f"a setting is written KEY=VALUE, not {pair!r}")
+        settings[key] = value if key == "name" else _typed(value)
+    return settings
+
+
+def _typed(value: str) -> Any:
+    for number in int, float:
+        with suppress(ValueError):
+            return number(value)
+    return _TRUTH.get(value.lower(), value)
+
+
+def _check_settings(text: str, function: Chooser, settings: dict[str, Any]) -> None:
+    try:
+        signature = inspect.signature(function, follow_wrapped=False)
+    except (TypeError, ValueError):  # it is compiled
+        return
+    try:
+        signature.bind_partial(None, **settings)  # names a misspelt setting before a missing one
+        signature.bind(None, **settings)
+    except TypeError as error:
+        raise InputError(f"cannot call {text}{signature} with a position: {error}") from None
 
 
 def _found(text: str, folder: Path) -> NamedFunction:
@@ -88,10 +172,10 @@ def _found(text: str, folder: Path) -> NamedFunction:
 def _reloaded(text: str, path: Path, source: bytes) -> NamedFunction:
     if text.rpartition(":")[0].endswith(".py"):
         return _executed(text, path, source)
-    named = _imported(text, Path.cwd())
-    if named.source.splitlines() != source.splitlines():
-        raise MstoolsError(f"a worker has another version of {text}, in {named.path}")
-    return named
+    found = _imported(text, Path.cwd())
+    if found.source.splitlines() != source.splitlines():
+        raise MstoolsError(f"a worker has another version of {text}, in {found.path}")
+    return found
 
 
 def _imported(text: str, folder: Path) -> NamedFunction:

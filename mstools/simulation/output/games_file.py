@@ -7,7 +7,6 @@ made from a hidden CSV beside it, whenever the run stops.
 import os
 import shutil
 import zlib
-from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -17,6 +16,7 @@ import pandas as pd
 from mstools.errors import InputError, blaming
 from mstools.simulation.chunks import Results
 from mstools.simulation.outcomes import GAME_COLUMNS, games_table
+from mstools.simulation.run import Run
 from mstools.storage.dialects import as_text
 from mstools.storage.files import (
     atomic_write,
@@ -57,8 +57,9 @@ class GamesFile:
             refusal = f"another run is writing {self.path}: wait for it, or choose another file"
             self._held.enter_context(locked(self._csv, refusal))
 
-    def add(self, results: Results, strategies: Sequence[object]) -> None:
-        table = games_table(results, [as_text(str(strategy)) for strategy in strategies])
+    def add(self, results: Results, run: Run) -> None:
+        names = [as_text(str(strategy)) for strategy in run.strategies]
+        table = games_table(results, names, run.judges)
         text = table.filter(self._columns).to_csv(
             index=False, header=not self._size, lineterminator="\n"
         )

@@ -19,8 +19,9 @@ import numpy as np
 
 from mstools.rules import Rules
 from mstools.simulation.chunks import Played, Results
-from mstools.simulation.custom.loading import AnyStrategy, OwnStrategy, source_of
+from mstools.simulation.custom.loading import AnyStrategy, source_of
 from mstools.simulation.custom.reads import file_changed_since, noting_reads
+from mstools.simulation.custom.strategy import OwnStrategy
 from mstools.simulation.experiment import Experiment
 from mstools.simulation.identity import solver_identity
 from mstools.simulation.run import Run

@@ -103,7 +103,7 @@ class Recording:
 
     def _add(self, tally: Tally, played: Played) -> None:
         if self._games:
-            self._games.add(played.results, tally.run.strategies)
+            self._games.add(played.results, tally.run)
         self._origin.note(tally, played)
         tally.add(played)
         if time.monotonic() >= self._due:
@@ -150,9 +150,10 @@ def _command(experiment: Experiment, files: list[str | None]) -> str:
         (_as_released(run.source), *map(str, run.strategies), run.n, run.precision)
         for run in experiment.runs
     ]
-    return repr(
-        (runs, [file if file in (None, "-") else os.path.realpath(str(file)) for file in files])
-    )
+    paths = [file if file in (None, "-") else os.path.realpath(str(file)) for file in files]
+    seeds = f" seeds {experiment.seeds}" if len(experiment.seeds) > 1 else ""
+    unjudged = [number for number, run in enumerate(experiment.runs) if not run.judges]
+    return repr((runs, paths)) + seeds + f" unjudged {unjudged}" * bool(unjudged)
 
 
 def _as_released(source: Rules | BoardFile) -> Rules | BoardFile:

@@ -9,7 +9,8 @@ from mstools.errors import InputError
 from mstools.parallel import CHUNK_SECONDS, Threads
 from mstools.rules import Rules
 from mstools.simulation.chunks import Chunk, Played, play_chunk
-from mstools.simulation.custom.loading import AnyStrategy, OwnStrategy
+from mstools.simulation.custom.loading import AnyStrategy
+from mstools.simulation.custom.strategy import OwnStrategy
 
 Strategies = tuple[AnyStrategy, ...]
 
@@ -25,7 +26,7 @@ class Workers:
     def prepare(self, strategies: Strategies) -> None:
         """Do what would otherwise slow or fail the first game."""
         # On a thread, since the compiler is deaf to Ctrl-C for seconds at a time.
-        won_at_once = Chunk(range(1), Rules(1, 1, 0))
+        won_at_once = Chunk(range(1), Rules(1, 1, 0), judges=True)
         list(self.threads.map(partial(play_chunk, strategies, 0), [won_at_once]))
 
     def play(

@@ -136,6 +136,19 @@ def test_a_sweep_resumes_inside_a_run(run, interrupted):
     pd.testing.assert_frame_equal(rows("results/s.csv"), rows("plain.csv"))
 
 
+def test_a_sweep_resumes_in_its_second_seed_and_no_other_seeds_take_it_over(run, interrupted):
+    config = 'size = "5x5"\nmines = 3\nstrategy = "basic"\nn = 500\nseed = '
+    Path("s.toml").write_text(config + "[1, 2]")
+    interrupted("sweep", "s.toml", when=lambda tally: tally.seed == 2)
+    assert (
+        "Resuming"
+        not in run("sweep", "-", "--out", "results/s.csv", input=config + "[1, 3]").stderr
+    )
+    assert "Resuming" in run("sweep", "s.toml").stderr
+    table = rows("results/s.csv")
+    assert (list(table.seed), list(table.games)) == ([1, 2, 3], [500] * 3)
+
+
 @pytest.mark.parametrize(
     "change", [("--seed", 2), ("--mines", 11), ("--n", 2999), ("--strategy", "basic")]
 )
