@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from mstools.analysis.api import Analysis as Analysis
     from mstools.analysis.api import analyze as analyze
     from mstools.analysis.batches import probabilities as probabilities
+    from mstools.custom.strategy import batched as batched
+    from mstools.custom.strategy import named as named
     from mstools.errors import ImpossiblePositionError as ImpossiblePositionError
     from mstools.errors import InputError as InputError
     from mstools.errors import MstoolsError as MstoolsError
@@ -24,8 +26,6 @@ if TYPE_CHECKING:
     from mstools.simulation.api import compare as compare
     from mstools.simulation.api import simulate as simulate
     from mstools.simulation.api import sweep as sweep
-    from mstools.simulation.custom.strategy import batched as batched
-    from mstools.simulation.custom.strategy import named as named
 
 # Names load on first use, so that `mstools --help` does not wait for Numba and pandas.
 _HOMES = {
@@ -38,11 +38,11 @@ _HOMES = {
     "Position": "model.position",
     "Rules": "rules",
     "analyze": "analysis.api",
-    "batched": "simulation.custom.strategy",
+    "batched": "custom.strategy",
     "check": "generation.checking",
     "compare": "simulation.api",
     "generate": "generation.api",
-    "named": "simulation.custom.strategy",
+    "named": "custom.strategy",
     "probabilities": "analysis.batches",
     "read_boards": "formats.reading",
     "read_position": "formats.reading",

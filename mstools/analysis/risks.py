@@ -65,7 +65,9 @@ def fill_risks(
     """Fill `out` for n x rows x cols believed cells. An impossible position gets nonsense."""
     build_logic()
     findings = np.empty(len(cells), layout(Finding))
-    _fill_risks(held(scratch(Logic)), held(scratch(View)), cells, totals, out, findings)
+    _fill_risks(
+        held(Logic, scratch(Logic)), held(View, scratch(View)), cells, totals, out, findings
+    )
     return findings
 
 

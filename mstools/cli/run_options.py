@@ -100,7 +100,7 @@ def play_and_report(
     no_verdicts: bool,
     reading: Reading,
 ) -> None:
-    from mstools.simulation.custom.loading import parse_strategies
+    from mstools.custom.loading import parse_strategies
     from mstools.simulation.experiment import Experiment
     from mstools.simulation.output.recording import Recording
     from mstools.simulation.run import BoardFile, Run

@@ -31,7 +31,7 @@ class _Workplace(threading.local):
     """Each thread's record, as `step_all` takes it. No game stays there between steps."""
 
     def __init__(self) -> None:
-        self.held = held(allocate(GameState))
+        self.held = held(GameState, allocate(GameState))
         self.record = self.held.view(np.int64)
 
 

@@ -49,7 +49,7 @@ class Game:
     def __init__(self, board: Board) -> None:
         self.board = checked_board(board)
         state = allocate(GameState)
-        self._held, self._view = held(state), state.visible
+        self._held, self._view = held(GameState, state), state.visible
         start_game(self._held, board.mined)
         self._shown = interior(self._view.grid, self._view.shown)
         self._moves: list[Move] = []

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mstools.custom.loading import parse_strategies
+from mstools.custom.strategy import Chooser
 from mstools.errors import InputError
 from mstools.model.board import Board
 from mstools.rules import Cell, Rules
 from mstools.simulation.chunks import Played
 from mstools.simulation.config import plan, read_config
-from mstools.simulation.custom.loading import parse_strategies
-from mstools.simulation.custom.strategy import Chooser
 from mstools.simulation.experiment import Experiment
 from mstools.simulation.outcomes import games_table
 from mstools.simulation.run import BoardList, Run

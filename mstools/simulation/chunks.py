@@ -9,6 +9,8 @@ import numpy as np
 import numpy.typing as npt
 
 from mstools.compiled.records import layout, scratch
+from mstools.custom.loading import AnyStrategy
+from mstools.custom.strategy import OwnStrategy
 from mstools.engine.minefield import Minefield
 from mstools.engine.placement import Deal
 from mstools.engine.view import View
@@ -16,10 +18,8 @@ from mstools.errors import blaming
 from mstools.model.board import Board
 from mstools.parallel import Pace
 from mstools.rules import Cell, Rules
-from mstools.simulation.custom.games import play_own_games
-from mstools.simulation.custom.loading import AnyStrategy
-from mstools.simulation.custom.strategy import OwnStrategy
 from mstools.simulation.games import Result, play_games
+from mstools.simulation.own_games import play_own_games
 from mstools.simulation.trails import Footprint, Trails
 from mstools.solver.building import build_logic, build_strategy
 from mstools.solver.guessing import Solver

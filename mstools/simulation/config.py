@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from mstools.custom.loading import Namesakes, parse_strategies
 from mstools.errors import InputError, blaming, unknown_name
 from mstools.rules import PRESETS, Cell, Rules, checked_number, checked_size
-from mstools.simulation.custom.loading import Namesakes, parse_strategies
 from mstools.simulation.experiment import Experiment
 from mstools.simulation.run import Run
 from mstools.solver.strategies import DEFAULT_STRATEGY

@@ -13,7 +13,8 @@ _PLAYING = (
         "simulation/games.py",
         "simulation/trails.py",
         "simulation/verdicts.py",
-        "simulation/custom/*.py",
+        "simulation/own_games.py",
+        "custom/*.py",
     ),
 )
 

@@ -8,15 +8,15 @@ from itertools import islice
 from numbers import Real
 from typing import Any, Self
 
+from mstools.custom.loading import AnyStrategy
+from mstools.custom.strategy import OwnStrategy
 from mstools.errors import InputError
 from mstools.formats.names import Reading
 from mstools.formats.reading import read_boards
 from mstools.model.board import Board
 from mstools.rules import DEFAULT_GAMES, MAX_INT64, Cell, Rules, checked_number
 from mstools.simulation.chunks import BatchPace, Chunk, Played, given_chunks
-from mstools.simulation.custom.games import batch_size
-from mstools.simulation.custom.loading import AnyStrategy
-from mstools.simulation.custom.strategy import OwnStrategy
+from mstools.simulation.own_games import batch_size
 from mstools.simulation.workers.threads import Workers
 from mstools.words import counted
 

@@ -10,8 +10,8 @@ import pytest
 
 import mstools
 from mstools import Game, Position, Rules
+from mstools.custom.loading import parse_strategy
 from mstools.simulation.chunks import Chunk, play_chunk
-from mstools.simulation.custom.loading import parse_strategy
 from mstools.simulation.outcomes import VERDICT_COUNTS, games_table
 
 SMALL = ("--preset", "beginner", "--seed", 1, "--n", 300)

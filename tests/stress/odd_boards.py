@@ -13,6 +13,7 @@ import pytest
 import mstools
 from mstools import Game, ImpossiblePositionError, MstoolsError, Position, Rules
 from mstools.compiled.records import allocate
+from mstools.custom.loading import parse_strategies, parse_strategy
 from mstools.engine.held import held
 from mstools.engine.kernels import CLICK, GameState, deal_boards, make_move
 from mstools.engine.minefield import Minefield
@@ -20,7 +21,6 @@ from mstools.engine.placement import Deal
 from mstools.model.cells import neighbour_counts
 from mstools.rules import FIRST_CLICKS, MAX_CELLS
 from mstools.simulation.chunks import Chunk, play_chunk
-from mstools.simulation.custom.loading import parse_strategies, parse_strategy
 from mstools.simulation.datasets.samples import blocks_of, samples_of
 from mstools.solver.strategies import STRATEGIES
 
@@ -35,7 +35,7 @@ done = Counter()
 
 def check_that_the_checks_are_on():
     """Both faults are in a helper, on a field of a record. The first is by only three cells."""
-    field, game = allocate(Minefield), held(allocate(GameState))
+    field, game = allocate(Minefield), held(GameState, allocate(GameState))
     too_long = Deal(1, MAX_CELLS + 1, 0, 0, 0, 0)
     with pytest.raises(IndexError):
         deal_boards(field, too_long, 0, 0, np.empty((1, 1, MAX_CELLS + 1), np.bool_))

@@ -55,7 +55,7 @@ def dataset(
       mstools dataset --n 100000 --seed 1 --out guesses.npz
       mstools dataset --n 1000 --preset beginner --positions all --out clicks.parquet
     """
-    from mstools.simulation.custom.loading import parse_strategy
+    from mstools.custom.loading import parse_strategy
     from mstools.simulation.datasets.collecting import write_dataset
     from mstools.simulation.experiment import Experiment
     from mstools.simulation.run import Run

@@ -17,11 +17,11 @@ from typing import Any
 
 import numpy as np
 
+from mstools.custom.loading import AnyStrategy, source_of
+from mstools.custom.reads import file_changed_since, noting_reads
+from mstools.custom.strategy import OwnStrategy
 from mstools.rules import Rules
 from mstools.simulation.chunks import Played, Results
-from mstools.simulation.custom.loading import AnyStrategy, source_of
-from mstools.simulation.custom.reads import file_changed_since, noting_reads
-from mstools.simulation.custom.strategy import OwnStrategy
 from mstools.simulation.experiment import Experiment
 from mstools.simulation.identity import solver_identity
 from mstools.simulation.run import Run

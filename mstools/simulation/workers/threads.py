@@ -5,12 +5,12 @@ from functools import partial
 
 import cloudpickle
 
+from mstools.custom.loading import AnyStrategy
+from mstools.custom.strategy import OwnStrategy
 from mstools.errors import InputError
 from mstools.parallel import CHUNK_SECONDS, Threads
 from mstools.rules import Rules
 from mstools.simulation.chunks import Chunk, Played, play_chunk
-from mstools.simulation.custom.loading import AnyStrategy
-from mstools.simulation.custom.strategy import OwnStrategy
 
 Strategies = tuple[AnyStrategy, ...]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from mstools.simulation.custom import loading
+from mstools.custom import loading
 from mstools.simulation.output import games_file, origin
 from mstools.simulation.output.checkpoint import Checkpoint
 from mstools.simulation.output.summary_file import SummaryFile

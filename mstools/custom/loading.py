@@ -15,17 +15,17 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from mstools.errors import InputError, MstoolsError, unknown_name
-from mstools.rules import ILLEGAL_MOVES
-from mstools.simulation.custom.answers import described_exception
-from mstools.simulation.custom.reads import noting_reads
-from mstools.simulation.custom.strategy import (
+from mstools.custom.answers import described_exception
+from mstools.custom.reads import noting_reads
+from mstools.custom.strategy import (
     Chooser,
     OwnStrategy,
     named,
     own_strategy,
     settings_text,
 )
+from mstools.errors import InputError, MstoolsError, unknown_name
+from mstools.rules import ILLEGAL_MOVES
 from mstools.solver.strategies import Strategy
 from mstools.storage.toml import read_toml
 

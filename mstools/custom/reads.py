@@ -28,7 +28,7 @@ def noting_reads() -> Iterator[None]:
 def file_changed_since(moment: float) -> Path | None:
     """One of the noted files that has been written or replaced since then, if any has."""
     libraries = map(Path, (sys.prefix, sys.base_prefix, "/sys"))
-    not_its_own = {*libraries, Path(__file__).parents[2], user_folder("cache")}
+    not_its_own = {*libraries, Path(__file__).parents[1], user_folder("cache")}
     for path in sorted(_paths):
         if path.suffix not in (".py", ".pyc") and not_its_own.isdisjoint(path.parents):
             with suppress(OSError):

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
+from mstools.custom.strategy import OwnStrategy
 from mstools.engine.view import HIDDEN
 from mstools.errors import InputError, MstoolsError
 from mstools.model.position import Position
 from mstools.rules import Cell, checked_cell
-from mstools.simulation.custom.strategy import OwnStrategy
 
 Actions = npt.NDArray[np.int64]
 Grids = npt.NDArray[np.int8]

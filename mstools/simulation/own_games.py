@@ -1,18 +1,24 @@
 """Games whose clicks a Python function chooses, one at a time or in batches."""
 
-import random
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 import numpy.typing as npt
 
 from mstools.compiled.jit import helper, kernel
-from mstools.compiled.records import Record, allocate, layout, scratch
+from mstools.compiled.records import allocate, scratch
+from mstools.custom.answers import (
+    ILLEGAL,
+    Actions,
+    Grids,
+    StrategyError,
+    actions_of,
+    move_of,
+)
+from mstools.custom.luck import generators_borrowed, seed_generators
+from mstools.custom.strategy import OwnStrategy
 from mstools.engine.grid import index_of, interior
-from mstools.engine.held import Held
+from mstools.engine.held import Held, held
 from mstools.engine.kernels import GameState, store_view
 from mstools.engine.moves import click
 from mstools.engine.placement import Deal
@@ -21,15 +27,6 @@ from mstools.engine.shelf import Spans, Words, put_back, spans_in_use, take_down
 from mstools.engine.view import is_over
 from mstools.errors import MstoolsError
 from mstools.model.position import Position
-from mstools.simulation.custom.answers import (
-    ILLEGAL,
-    Actions,
-    Grids,
-    StrategyError,
-    actions_of,
-    move_of,
-)
-from mstools.simulation.custom.strategy import OwnStrategy
 from mstools.simulation.games import Result, note_end
 from mstools.simulation.trails import Trail, Trails, note_cells
 from mstools.simulation.verdicts import judge_game
@@ -38,7 +35,6 @@ from mstools.solver.guessing import Solver
 Boards = npt.NDArray[np.bool_]
 Results = npt.NDArray[np.void]
 
-_ONE_AT_A_TIME = threading.RLock()  # the generators that each game seeds are global
 _MOST_BATCH_CELLS = 1 << 23  # each takes 13 bytes
 
 
@@ -63,7 +59,7 @@ def play_own_games(
     """Like `play_games`. Raises `MstoolsError` at the function's first fault."""
     results["adjusted_win"] = np.nan
     play = _play_batches if strategy.batch else _play_singly
-    with _ONE_AT_A_TIME, _random_state_kept():
+    with generators_borrowed():
         play(strategy, deal, boards, seed, results, trails)
 
 
@@ -71,9 +67,9 @@ def _play_singly(
     strategy: OwnStrategy, deal: Deal, boards: Boards, seed: int, results: Results, trails: Trails
 ) -> None:
     state = allocate(GameState)
-    records, cells = (_held(GameState, state), _held(Solver, scratch(Solver))), None
+    records, cells = (held(GameState, state), held(Solver, scratch(Solver))), None
     for index, game in enumerate(results["game"].tolist()):
-        _seed_generators(seed, game)
+        seed_generators(seed, game)
         _deal_one(records[0], deal, boards, seed, results, index)
         if cells is None:
             cells = interior(state.visible.grid, state.visible.shown)
@@ -90,7 +86,7 @@ def _play_batches(
     strategy: OwnStrategy, deal: Deal, boards: Boards, seed: int, results: Results, trails: Trails
 ) -> None:
     """A finished game is not replaced, or which games meet would depend on the chunks."""
-    state, solver = _held(GameState, allocate(GameState)), _held(Solver, scratch(Solver))
+    state, solver = held(GameState, allocate(GameState)), held(Solver, scratch(Solver))
     size = min(batch_size(strategy, deal.rows * deal.cols), len(results))
     spans, cells = spans_in_use(deal.rows, deal.cols), np.empty((size, *deal[:2]), np.int8)
     shelf = np.empty((size, spans[:, 1].sum()), np.int64)
@@ -98,7 +94,7 @@ def _play_batches(
     for first in range(0, len(results), size):
         part = slice(first, first + size)
         games = results["game"][part]
-        _seed_generators(seed, int(games[0]))
+        seed_generators(seed, int(games[0]))
         _deal_all(state, batch, deal, boards[part], seed, results[part])
         actions = np.full(len(games), deal.start_row * deal.cols + deal.start_col, np.int64)
         try:
@@ -109,26 +105,6 @@ def _play_batches(
             if error.game is not None:
                 place = f"game {games[batch.playing[error.game]]}"
             raise MstoolsError(f"in {place} of seed {seed}, {error}") from error.__cause__
-
-
-def _held(kind: type[Record], record: Record) -> Held:
-    """With the one dtype of its kind, since Numba takes milliseconds to recognise a new one."""
-    return np.frombuffer(cast(Any, record).base, layout(cast(type, kind)))
-
-
-def _seed_generators(seed: int, game: int) -> None:
-    random.seed(seed << 64 | game)
-    np.random.seed(random.getrandbits(32))
-
-
-@contextmanager
-def _random_state_kept() -> Iterator[None]:
-    python_state, numpy_state = random.getstate(), np.random.get_state()
-    try:
-        yield
-    finally:
-        random.setstate(python_state)
-        np.random.set_state(numpy_state)
 
 
 @kernel

@@ -1,6 +1,0 @@
-"""Strategies written in Python.
-
-A `strategy` is a function with a name. `loading` finds one by that name and sends it to other
-processes, `answers` asks it for moves and checks them, and `games` plays it. `reads` notes the
-files that it depends on.
-"""
