@@ -68,7 +68,8 @@ class Reader:
         for command in line.split(" | "):
             program, *words = shlex.split(command, comments=True)
             assert program == "mstools", f"cannot run {line!r}: if it is right, add it to NOT_RUN"
-            in_this_process = ["--jobs", "1"] if ".py:" in command else []  # workers start slowly
+            has_workers = ".py:" in command and words[0] != "play"  # which start slowly
+            in_this_process = ["--jobs", "1"] if has_workers else []
             result = self.run(*words, *in_this_process, input=typed)
             typed = result.stdout_bytes
         return result

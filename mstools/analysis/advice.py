@@ -6,9 +6,13 @@ from typing import Literal, NamedTuple, cast
 import numpy as np
 import numpy.typing as npt
 
+from mstools.analysis.choices import Dice, choice_in
 from mstools.analysis.risks import believed_cells
 from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Record, layout, scratch
+from mstools.custom.loading import AnyStrategy
+from mstools.custom.luck import Interview
+from mstools.custom.strategy import OwnStrategy
 from mstools.engine.grid import cell_at, index_of
 from mstools.engine.random import FOR_GUESSES, start_stream
 from mstools.engine.view import HIDDEN, View
@@ -27,13 +31,14 @@ from mstools.solver.lookahead.probe import can_probe
 from mstools.solver.lookahead.scoring import prepare_scoring, score_candidate
 from mstools.solver.safest import TOLERANCE
 from mstools.solver.stages import FIFTY_FIFTY, FOLLOW_UP, NEAR_ENDGAME, STAGES
-from mstools.solver.strategies import Settings, Strategy
+from mstools.solver.strategies import DEFAULT_STRATEGY, Settings, Strategy
 
 Reason = Literal[
     "finished",  # every hidden cell is a mine: there is no move
     "opening",  # nothing is open yet: the best start for the first-click rule
     "safe",  # the cell is certainly safe
     "random",
+    "own",  # a function of the user's chose it
     "safest",  # the least risk
     "endgame",  # a search of the whole remaining game
     "isolated",  # a search of a region that nothing else can tell about
@@ -70,20 +75,43 @@ class _Rating(Record):
 def advise(
     position: Position,
     risks: npt.NDArray[np.float64],
-    strategy: Strategy,
+    strategy: AnyStrategy,
     first_click: str,
     trust_flags: bool,
 ) -> Advice:
     """The moves of a possible position, whose `risks` were found with the same `trust_flags`."""
     hidden = position.cells >= HIDDEN
-    playable = hidden & (risks < 1)
-    if not playable.any():
+    if not (hidden & (risks < 1)).any():
         return Advice([], "finished", 1.0)
     if hidden.all() and not (trust_flags and position.flags):
         start = _best_start(position, first_click)
         risk = float(risks[start]) if first_click == "any" else 0.0
         return Advice([RatedMove(start, risk)], "opening", None)
+    if isinstance(strategy, OwnStrategy):
+        unflagged = Position(believed_cells(position, trust_flags=False), position.mines)
+        cell = Interview(strategy, seed=0, game=0).move(unflagged)
+        rated = _rated(position, risks, Strategy.named(DEFAULT_STRATEGY), trust_flags)
+        return _led_by(cell, "own", rated, risks)
+    rated = _rated(position, risks, strategy, trust_flags)
+    if strategy.settings.counting:
+        return rated
+    cells = believed_cells(position, trust_flags)
+    choice = choice_in(cells, position.mines, strategy.settings, Dice())
+    return _led_by(choice.cells[0], "random" if choice.is_guess else "safe", rated, risks)
 
+
+def _led_by(cell: Cell, reason: Reason, rated: Advice, risks: npt.NDArray[np.float64]) -> Advice:
+    """The advice of a strategy that does not see all that the solver does."""
+    moves = {move.cell: move for move in rated.moves}
+    first = moves.pop(cell, RatedMove(cell, float(risks[cell])))
+    others = sorted(moves.values(), key=_from_better_to_worse)
+    return Advice([first, *others], reason, rated.win_probability)
+
+
+def _rated(
+    position: Position, risks: npt.NDArray[np.float64], strategy: Strategy, trust_flags: bool
+) -> Advice:
+    playable = (position.cells >= HIDDEN) & (risks < 1)
     build_strategy(strategy.settings)
     safest_first = np.argsort(risks[playable].round(9), kind="stable")
     shortlist = np.argwhere(playable)[safest_first[:_SHORTLIST]]

@@ -13,12 +13,15 @@ from mstools.analysis.advice import Advice, RatedMove, Reason, advise
 from mstools.analysis.proofs.clashes import clash_in
 from mstools.analysis.proofs.search import Proof, proofs
 from mstools.analysis.risks import risks_of
+from mstools.custom.loading import AnyStrategy, parse_strategy
+from mstools.custom.strategy import Chooser
 from mstools.errors import ImpossiblePositionError, InputError, unknown_name
 from mstools.model.cells import cells_where
 from mstools.model.position import Position
 from mstools.rules import FIRST_CLICKS, Cell, checked_cell
-from mstools.solver.strategies import DEFAULT_STRATEGY, Strategy
+from mstools.solver.strategies import DEFAULT_STRATEGY, STRATEGIES, Strategy
 
+_BUILT_IN = {name: Strategy.named(name) for name in STRATEGIES}  # spares parsing them every time
 _PLAIN_FIELDS = (
     *("safe", "mines", "wrong_flags", "exact", "easiest_safe"),
     *("best_move", "reason", "win_probability", "first_click", "trust_flags"),
@@ -32,7 +35,7 @@ class Analysis:
     """
 
     def __init__(
-        self, position: Position, strategy: Strategy, first_click: str, trust_flags: bool
+        self, position: Position, strategy: AnyStrategy, first_click: str, trust_flags: bool
     ) -> None:
         self.position, self.first_click, self.trust_flags = position, first_click, trust_flags
         self._strategy = strategy
@@ -68,7 +71,8 @@ class Analysis:
     @property
     def best_move(self) -> Cell | None:
         """The strategy's click, or None if only mines are left."""
-        if self._strategy.settings.counting and self._first_safe is not None:
+        proves_all = isinstance(self._strategy, Strategy) and self._strategy.settings.counting
+        if proves_all and self._first_safe is not None:
             return self._first_safe  # no search could do better
         return self.moves[0].cell if self.moves else None
 
@@ -174,17 +178,19 @@ class Analysis:
 
 def analyze(
     position: Position,
-    strategy: str = DEFAULT_STRATEGY,
+    strategy: str | Chooser = DEFAULT_STRATEGY,
     *,
     first_click: str = "safe",
     trust_flags: bool = False,
 ) -> Analysis:
     """Analyse a position. `first_click` matters only while nothing is open.
 
+    `strategy` is any that `simulate` takes, and chooses the `best_move`.
     Raises `ImpossiblePositionError` with the cause if no layout of mines fits.
     """
     if not isinstance(position, Position):
         raise InputError(f"analyze takes a Position, not {type(position).__name__}")
     if first_click not in FIRST_CLICKS:
         raise unknown_name("first-click rule", first_click, FIRST_CLICKS)
-    return Analysis(position, Strategy.parse(strategy), first_click, trust_flags)
+    built_in = _BUILT_IN.get(strategy) if isinstance(strategy, str) else None
+    return Analysis(position, built_in or parse_strategy(strategy), first_click, trust_flags)

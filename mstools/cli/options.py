@@ -14,6 +14,8 @@ from mstools.solver.strategies import DEFAULT_STRATEGY, STRATEGIES
 
 Command = Callable[..., None]
 
+_OWN_STRATEGY = "Your own is FILE.py:FUNCTION or MODULE:FUNCTION, with settings likewise."
+
 PATH = click.Path(readable=False)  # for the shell to complete; whoever opens it checks it
 
 
@@ -29,7 +31,7 @@ def _cell(text: str) -> Cell:
     return row, col
 
 
-def strategy_option(kinds: str) -> Callable[[Command], Command]:
+def strategy_option(kinds: str = _OWN_STRATEGY) -> Callable[[Command], Command]:
     return click.option(
         "--strategy",
         default=DEFAULT_STRATEGY,

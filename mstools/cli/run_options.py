@@ -16,6 +16,13 @@ from mstools.storage.files import stdout_reserved
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Play on this Dask cluster, not on this machine's cores."
 )
+illegal_option = click.option(
+    "--illegal",
+    type=click.Choice(ILLEGAL_MOVES, case_sensitive=False),
+    default="stop",
+    show_default=True,
+    help="Whether an illegal move by your own strategy stops the run, or loses its game.",
+)
 restart_option = click.option(
     "--restart", is_flag=True, help="Start afresh, even if this command was stopped part-way."
 )
@@ -55,13 +62,7 @@ def run_options(default_out: str) -> Callable[[Command], Command]:
             metavar="FILE",
             help="Play these boards, each from its own start cell or else from --start.",
         ),
-        click.option(
-            "--illegal",
-            type=click.Choice(ILLEGAL_MOVES, case_sensitive=False),
-            default="stop",
-            show_default=True,
-            help="Whether an illegal move by your own strategy stops the run, or loses its game.",
-        ),
+        illegal_option,
         click.option(
             "--no-verdicts",
             is_flag=True,

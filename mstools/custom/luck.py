@@ -42,11 +42,10 @@ class Interview:
             self._states = _states()
 
     def move(self, position: Position) -> Cell:
-        """Raises `StrategyError`, for an illegal move too. As in a run, it sees no flags."""
-        unflagged = Position(np.minimum(position.cells, Position.HIDDEN), position.mines)
+        """Raises `StrategyError`, for an illegal move too."""
         with generators_borrowed():
             _restore(*self._states)
-            cell = move_of(self._strategy, unflagged)
+            cell = move_of(self._strategy, position)
             self._states = _states()
         assert cell is not None, "only a run lets an illegal move lose"
         return cell

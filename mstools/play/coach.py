@@ -81,18 +81,6 @@ def verdict(position: Position, exploded: Cell) -> Note:
     return Note(f"{start}. That cell's chance of a mine was {whole_percent(risk)}%; {comparison}.")
 
 
-def solver_moves(position: Position, only_one: bool) -> tuple[list[Cell], Note]:
-    """The cells that the solver would open now: the safe ones, or else its guess."""
-    analysis = _analysis(position)
-    if only_one and (cell := analysis.easiest_safe) is not None:
-        return [cell], Note(f"The solver opened {cell}, which was safe.", {cell: "safe"})
-    if analysis.safe:
-        return analysis.safe, Note()
-    cell, risk = analysis.moves[0].cell, whole_percent(analysis.moves[0].risk)
-    note = Note(f"The solver guessed {cell}, whose chance of a mine was {risk}%.", {cell: "guess"})
-    return [cell], note
-
-
 def _analysis(position: Position) -> "Analysis":
     from mstools.analysis.api import analyze  # late: the board must not wait for the solver
 

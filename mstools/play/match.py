@@ -6,12 +6,14 @@ from enum import IntEnum
 import numpy as np
 import numpy.typing as npt
 
+from mstools.custom.loading import AnyStrategy
 from mstools.model.board import Board
 from mstools.model.game import Game, Move, Status
 from mstools.model.position import Position
 from mstools.play.clock import Clock
 from mstools.play.setup import Setup
 from mstools.rules import Cell, checked_cell, seed_or_random
+from mstools.solver.strategies import DEFAULT_STRATEGY, Strategy
 
 
 class Face(IntEnum):
@@ -36,6 +38,7 @@ class Match:
         self.clicks = 0  # every move tried, as efficiency counts them
         self.clock = Clock()
         self.assisted = False
+        self.strategy: AnyStrategy = Strategy.named(DEFAULT_STRATEGY)  # of the solver's moves
         self.before_move = self.position  # what the player saw before the last move
 
     @property
@@ -101,6 +104,7 @@ class Match:
         """A copy of a match whose board is yet to be laid, with its own draw of the seed."""
         twin = Match(self.setup, self.moves)
         twin.clicks, twin.clock = self.clicks, Clock(self.clock.seconds)
+        twin.strategy = self.strategy
         return twin
 
     def checked(self, cell: Cell) -> Cell:

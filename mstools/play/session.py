@@ -8,8 +8,9 @@ import shlex
 import sys
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import numpy.typing as npt
@@ -23,6 +24,9 @@ from mstools.play.match import Face, Match
 from mstools.play.outcome import conclude
 from mstools.play.pending import Pending
 from mstools.rules import Cell
+
+if TYPE_CHECKING:
+    from mstools.play.autopilot import Autopilot
 
 Job = Callable[[], Awaitable[None]]
 
@@ -47,11 +51,13 @@ class Session:
         self.odds: Odds = _NO_ODDS
         self.paused = self.solving = self.wants_odds = self._needs_verdict = False
         self._hint_step = 0
+        self._autopilot = cache(partial(_autopilot_for, match))
         self._early_click: Cell | None = None  # the first, until the mines have been laid for it
 
     def start(self, match: Match | None = None) -> None:
-        """Begin the session's game, or another."""
+        """Begin the session's game, or another for the same strategy."""
         if match is not None:
+            match.strategy = self.match.strategy
             self._clear(match)
         DEALER.submit(load_engine)
         self._then()
@@ -225,8 +231,10 @@ class Session:
             await self._deal(start)
             cells, note = [start], Note()
         else:
-            moves = partial(coach.solver_moves, match.position, only_one)
-            cells, note = await self._pending.wait(SOLVER, "Thinking", moves)
+            autopilot, position = self._autopilot, match.position
+            cells, note = await self._pending.wait(
+                SOLVER, "Thinking", lambda: autopilot().turn(position, only_one)
+            )
         flags = set(match.position.flags)
         for cell in cells:
             if cell in flags:
@@ -277,3 +285,9 @@ class Session:
             self.apologize(error)
         self.solving = False
         self._on_change()
+
+
+def _autopilot_for(match: Match) -> "Autopilot":
+    from mstools.play.autopilot import Autopilot  # late: the board must not wait for the solver
+
+    return Autopilot(match.strategy, match.seed, match.setup.game)

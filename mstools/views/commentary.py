@@ -11,9 +11,11 @@ from mstools.words import counted, listed, sentence
 _MOVES_SHOWN = 5
 _STEPS_SHOWN = 6  # of a proof that was not asked for
 _SAME_RISK = 1e-9
+_HEEDLESS = ("random", "own")  # the reasons that may pass over a safe cell
 
 _REASONS: dict[Reason, str] = {
     "random": "This strategy guesses at random.",
+    "own": "Your strategy chose it.",
     "safest": "No cell is less likely to be a mine.",
     "endgame": "A search of the rest of the game finds that no move wins more often.",
     "isolated": (
@@ -85,12 +87,17 @@ def unflagged_steps(analysis: Analysis, cell: Cell) -> list[Proof]:
     return [s for s in analysis.proof(cell) if not (s.is_mine and flags.issuperset(s.cells))]
 
 
+def move_to_show(analysis: Analysis) -> Cell | None:
+    """The strategy's move, but among safe cells that it takes alike, the easiest to prove."""
+    return (analysis.reason not in _HEEDLESS and analysis.easiest_safe) or analysis.best_move
+
+
 def _about_move(analysis: Analysis, asked: Cell | None = None) -> list[str]:
     if analysis.reason == "finished":
         return ["The game is won: every cell that is still hidden is a mine."]
     chance = analysis.win_probability
     outlook = [] if chance is None else [f"Perfect play wins {percent(chance)} from here."]
-    if (cell := analysis.easiest_safe) is not None:
+    if analysis.reason not in _HEEDLESS and (cell := analysis.easiest_safe) is not None:
         count = len(analysis.safe)
         which = "the only safe cell" if count == 1 else f"the easiest of {count:,} safe cells"
         return [f"Best move: {cell}, {which}.", *_proof(analysis, cell, _STEPS_SHOWN), *outlook]
@@ -106,9 +113,11 @@ def _about_move(analysis: Analysis, asked: Cell | None = None) -> list[str]:
     moves = [m for n, m in enumerate(analysis.moves) if n < _MOVES_SHOWN or m.cell in mentioned]
     if analysis.reason == "fifty-fifty":  # its scores only rank the 50/50's own cells
         moves = [move._replace(score=None) for move in moves]
+    title = "The strategy's move" if analysis.reason in _HEEDLESS else "Best move"
+    no_safe_cell = f" No cell is {'certainly safe' if analysis.exact else 'proved safe'}."
     return [
-        f"Best move: {best.cell}, whose chance of a mine is {percent(best.risk)}. "
-        f"No cell is {'certainly safe' if analysis.exact else 'proved safe'}.",
+        f"{title}: {best.cell}, whose chance of a mine is {percent(best.risk)}."
+        + ("" if analysis.safe else no_safe_cell),
         _REASONS[analysis.reason],
         *([_about_safer(safer)] if safer else []),
         *outlook,

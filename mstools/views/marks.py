@@ -5,6 +5,7 @@ from typing import NamedTuple
 from mstools.analysis.api import Analysis
 from mstools.model.position import Position
 from mstools.views.colours import BEST_MOVE, NUMBERS, WRONG_FLAG, Colours, risk_colours
+from mstools.views.commentary import move_to_show
 from mstools.views.percent import whole_percent
 
 MEANINGS = {"S": "safe", "*": "mine", "F": "flag", "X": "wrong flag", ">": "best move"}
@@ -19,11 +20,11 @@ class Mark(NamedTuple):
 def marks_of(analysis: Analysis) -> list[list[Mark]]:
     rows = zip(analysis.position.cells.tolist(), analysis.probabilities.tolist(), strict=True)
     marks = [list(map(_mark, shown, risks)) for shown, risks in rows]
-    if (move := analysis.easiest_safe or analysis.best_move) is not None:
+    if (move := move_to_show(analysis)) is not None:
         row, col = move
         mark = marks[row][col]
         if mark.sign != "X":
-            sign = ">S" if mark.percent is None else ">"
+            sign = f">{mark.sign}" if mark.percent is None else ">"
             marks[row][col] = Mark(sign, mark.percent, BEST_MOVE)
     return marks
 

@@ -16,7 +16,7 @@ from mstools.rules import Cell, checked_cell
 @total_option
 @cell_option("--why", "Explain one cell, counted from 0.")
 @click.option("--trust-flags", is_flag=True, help="Take flags as mines instead of checking them.")
-@strategy_option("Not a function of your own.")
+@strategy_option()
 @first_click_option
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.option("--plot", type=PATH, metavar="FILE", help="Also draw a heat map: .png, .svg or .pdf.")

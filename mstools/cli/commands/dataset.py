@@ -11,11 +11,12 @@ from mstools.cli.options import (
     seed_option,
     strategy_option,
 )
+from mstools.cli.run_options import illegal_option
 from mstools.rules import DEFAULT_GAMES
 
 
 @click.command()
-@strategy_option("Your own is FILE.py:FUNCTION or MODULE:FUNCTION.")
+@strategy_option()
 @click.option("--n", type=int, default=DEFAULT_GAMES, show_default=True, help="Games to play.")
 @click.option(
     "--positions",
@@ -27,6 +28,7 @@ from mstools.rules import DEFAULT_GAMES
 @rule_options
 @seed_option
 @jobs_option
+@illegal_option
 @click.option(
     "--out",
     required=True,
@@ -42,6 +44,7 @@ def dataset(
     chosen: RuleOptions,
     seed: int | None,
     jobs: int | None,
+    illegal: str,
     out: str,
     force: bool,
 ) -> None:
@@ -55,10 +58,10 @@ def dataset(
       mstools dataset --n 100000 --seed 1 --out guesses.npz
       mstools dataset --n 1000 --preset beginner --positions all --out clicks.parquet
     """
-    from mstools.custom.loading import parse_strategy
+    from mstools.custom.loading import parse_strategies
     from mstools.simulation.datasets.collecting import write_dataset
     from mstools.simulation.experiment import Experiment
     from mstools.simulation.run import Run
 
-    run = Run.checked(chosen.rules("expert"), [parse_strategy(strategy)], n, None)
+    run = Run.checked(chosen.rules("expert"), parse_strategies([strategy], illegal), n, None)
     write_dataset(Experiment([run], seed), positions == "guesses", jobs, out, force)

@@ -2,13 +2,21 @@
 
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from mstools.cli.format_options import reading_options
-from mstools.cli.options import PATH, RuleOptions, no_guess_option, rule_options, seed_option
+from mstools.cli.options import (
+    PATH,
+    RuleOptions,
+    no_guess_option,
+    rule_options,
+    seed_option,
+    strategy_option,
+)
 from mstools.errors import InputError
 from mstools.formats.names import Reading
 
@@ -21,6 +29,7 @@ if TYPE_CHECKING:
 @rule_options
 @seed_option
 @click.option("--game", type=int, help="Play this game of --seed, or this board of a file, from 0.")
+@strategy_option()
 @no_guess_option
 @click.option("--resume", is_flag=True, help="Go on with the game that you saved last.")
 @click.option("--scores", is_flag=True, help="Print your best times and streaks, and stop.")
@@ -34,6 +43,7 @@ def play(
     chosen: RuleOptions,
     seed: int | None,
     game: int | None,
+    strategy: str,
     no_guess: bool,
     resume: bool,
     scores: bool,
@@ -46,11 +56,12 @@ def play(
     """Play Minesweeper: full screen, line by line, or in the browser.
 
     BOARD is a file with a board or a saved game. Without it the level is beginner.
+    --strategy makes the solver's moves: with --seed and --game, those that it made in that run.
 
     \b
     Examples:
       mstools play --preset expert --no-guess
-      mstools play --seed 1 --game 42
+      mstools play --seed 1 --game 42 --strategy safest
       mstools play --web
     """
     if plain and web:
@@ -62,7 +73,10 @@ def play(
 
         click.echo(score_table())
         return
+    from mstools.custom.loading import parse_strategy
+
     match = _first_match(path, chosen, seed, game, no_guess, resume, reading)
+    match.strategy = parse_strategy(strategy)
     if web:
         from mstools.web.server import serve
 
@@ -92,16 +106,22 @@ def _first_match(
 
     def refuse(source: str, **others: bool) -> None:
         chosen.refuse_beside(source)
-        for name, given in {"seed": seed is not None, "no_guess": no_guess, **others}.items():
+        for name, given in {"no_guess": no_guess, **others}.items():
             if given:
                 raise InputError(f"--{name.replace('_', '-')} cannot be used with {source}")
 
     if resume or (path is not None and saves.is_saved_game(Path(path))):
-        refuse("a saved game", game=game is not None, start=chosen.start is not None)
+        refuse(
+            "a saved game",
+            seed=seed is not None,
+            game=game is not None,
+            start=chosen.start is not None,
+        )
         return saves.load(None if path is None else Path(path))
     if path is not None:
         refuse("a board from a file")
-        return Match(Setup.from_file(path, game or 0, chosen.start, **reading))
+        setup = Setup.from_file(path, game or 0, chosen.start, **reading)
+        return Match(replace(setup, seed=seed, game=game or 0))  # they give a strategy its luck
     if game is not None and seed is None:
         raise InputError("--game needs the --seed of its run")
     rules = chosen.rules("beginner", usual_first_click(no_guess))

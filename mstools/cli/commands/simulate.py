@@ -9,7 +9,7 @@ from mstools.cli.run_options import play_and_report, run_options
 
 
 @click.command()
-@strategy_option("Your own is FILE.py:FUNCTION or MODULE:FUNCTION, with settings likewise.")
+@strategy_option()
 @run_options(default_out="results/simulate.csv")
 def simulate(strategy: str, **options: Any) -> None:
     """Play many games and report the win rate.

@@ -21,8 +21,12 @@ import mstools
 def choose(position):
     careful = random.random() < 0.8
     return random.choice(careful and mstools.analyze(position).safe or position.hidden)
+
+@mstools.batched
+def many(cells):
+    return -mstools.probabilities(cells, 8).round(1)
 """
-STRATEGIES = ["lookahead", "logic", "basic", "own.py:choose"]
+STRATEGIES = ["lookahead", "logic", "basic", "own.py:choose", "own.py:many"]
 
 
 @pytest.fixture
@@ -108,6 +112,13 @@ def test_worker_processes_give_the_same_file(dataset):
     dataset("--strategy", "own.py:choose", out="one.npz")
     dataset("--strategy", "own.py:choose", out="two.npz", jobs=2)
     assert Path("one.npz").read_bytes() == Path("two.npz").read_bytes()
+
+
+def test_an_illegal_move_may_end_a_game_and_is_not_kept(dataset):
+    Path("stuck.py").write_text("def choose(position): return 5, 6")
+    data = dataset("--strategy", "stuck.py:choose", "--illegal", "lose", "--positions", "all")
+    assert len(data["game"]) == len(set(data["game"])) > 20
+    assert (data["move"] == 41).all()
 
 
 def test_games_without_a_guess_give_an_empty_data_set(dataset):

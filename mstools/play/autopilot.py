@@ -1,0 +1,50 @@
+"""A strategy playing one game for the player, with the clicks that it would make in a run."""
+
+from mstools.analysis.api import analyze
+from mstools.analysis.choices import Dice, choice_in
+from mstools.analysis.risks import believed_cells
+from mstools.custom.loading import AnyStrategy
+from mstools.custom.luck import Interview
+from mstools.custom.strategy import OwnStrategy
+from mstools.model.position import Position
+from mstools.play.coach import Note
+from mstools.rules import Cell
+from mstools.views.percent import whole_percent
+
+
+class Autopilot:
+    """Its random numbers are those of one game of a seed. It sees neither mines nor flags."""
+
+    def __init__(self, strategy: AnyStrategy, seed: int, game: int) -> None:
+        self._player = (
+            Interview(strategy, seed, game) if isinstance(strategy, OwnStrategy) else strategy
+        )
+        self._dice = Dice(seed, game)
+        # By the position's hash. A turn that was undone or given up must not draw its luck twice.
+        self._chosen: dict[int, list[Cell]] = {}
+
+    def turn(self, position: Position, only_one: bool) -> tuple[list[Cell], Note]:
+        """The cells to open now: those that the strategy proves safe, or else its one choice."""
+        position = Position(believed_cells(position, trust_flags=False), position.mines)
+        if (key := hash(position)) not in self._chosen:
+            self._chosen[key] = self._choose(position)
+        cells, analysis = self._chosen[key], analyze(position)
+        cell = cells[0]
+        if risk := analysis.probabilities[cell]:
+            text = f"The solver guessed {cell}, whose chance of a mine was {whole_percent(risk)}%."
+            if analysis.safe:
+                text += f" It had no need to: {analysis.easiest_safe} was safe."
+            return [cell], Note(text, {cell: "guess"})
+        if not only_one:
+            return cells, Note()
+        if len(cells) > 1 and analysis.easiest_safe in cells:
+            cell = analysis.easiest_safe
+        return [cell], Note(f"The solver opened {cell}, which was safe.", {cell: "safe"})
+
+    def _choose(self, position: Position) -> list[Cell]:
+        if isinstance(self._player, Interview):
+            return [self._player.move(position)]
+        cells = believed_cells(position, trust_flags=False)
+        choice = choice_in(cells, position.mines, self._player.settings, self._dice)
+        self._dice = choice.dice
+        return choice.cells
