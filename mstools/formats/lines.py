@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 from mstools.errors import InputError, blaming
@@ -36,17 +35,17 @@ class Line:
             self.bare = _DECIMALS.sub(lambda tail: (tail[1] or "").ljust(len(tail[0])), self.bare)
             self.words = WORD.findall(self.bare)
         self.cells: Sequence[str] = self.words[0] if len(self.words) == 1 else self.words
+        self.is_prose = self._reads_as_prose()
 
-    @cached_property
-    def is_prose(self) -> bool:
+    def _reads_as_prose(self) -> bool:
         """Whether the line reads like a title or a comment."""
         text = self.trimmed
         letters = set("".join(_LETTERS.findall(text.upper()))) - USUAL_CELLS
         if text.startswith("#") and re.match(r"#+ ", text):
             return bool(letters) or len(set(map(len, text.split()))) > 1
-        if len(letters) > 1 or (letters and re.search("[A-Z][a-z]{2}", text)):
-            return " " in text or bool(_REMARK.match(text)) or not re.search(r"\*|\.\.|^\.", text)
-        return bool(_REMARK.match(text))
+        is_wordy = len(letters) > 1 or (letters and re.search("[A-Z][a-z]{2}", text))
+        has_cells = is_wordy and " " not in text and re.search(r"\*|\.\.|^\.", text)
+        return bool(_REMARK.match(text) or (is_wordy and not has_cells))
 
     def error(self, cause: str, column: int = 1) -> InputError:
         return InputError(f"line {self.number}, column {self.shift + column}: {cause}")

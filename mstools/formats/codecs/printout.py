@@ -119,7 +119,8 @@ def _numbers_above(lines: list[Line], labels: Line | None, raw: list[str]) -> li
 
     def is_above(line: Line) -> bool:
         is_as_long = len(raw[line.number - 1]) == len(raw[lines[-1].number - 1])
-        return bool(numbers_of(line)) and not (is_as_long or re.search("^ |  ", line.text))
+        has_gap = _indent(line) > min(map(_indent, lines)) or "  " in line.trimmed
+        return bool(numbers_of(line)) and not (is_as_long or has_gap)
 
     return list(takewhile(is_above, lines[:MOST_LINES]))
 
@@ -228,7 +229,7 @@ def _with_spaces(rows: list[Line], raw: list[str]) -> list[Line]:
     while last < len(raw) and raw[last].isspace() and len(raw[last]) >= width:
         last += 1
     # Where closing spaces were kept, an empty line is no row. Where not, it is one of zeros.
-    are_kept = len({len(raw[number - 1]) for number in numbers}) == 1
+    are_kept = any(raw[number - 1].endswith(" ") for number in numbers)
     return [
         Line(number, line)
         for number, line in enumerate(raw[first - 1 : last], first)

@@ -1,6 +1,7 @@
 """The numbers above a grid, understood by their agreement with it."""
 
 import re
+from collections.abc import Iterator
 from functools import partial
 from itertools import islice, takewhile
 
@@ -8,7 +9,7 @@ from mstools.formats.grids.rows import TypedGrid
 from mstools.formats.grids.symbols import Legend
 from mstools.formats.lines import Line, Lines
 from mstools.rules import MAX_CELLS
-from mstools.words import listed
+from mstools.words import counted, listed
 
 MOST_LINES = 4  # the rows, the columns, the total and a start
 _MOST_NUMBERS = 5  # the same on one line
@@ -51,34 +52,40 @@ def is_header(header: Line, lines: Lines) -> bool:
 
 def agreed_grid(lines: Lines, legend: Legend) -> TypedGrid | None:
     """The grid below some lines of numbers, if they give its size in any order, or its total."""
-    top, grids = list(islice(lines.ahead(), MOST_LINES + 1)), []
+    partings = list(_partings(lines))
+    for above, rows in partings:
+        if (rest := _beside_size(above, len(rows), len(rows[0].cells))) is not None:
+            total = rest.pop(-1 if len(above[-1]) == 1 else 0) if len(rest) % 2 else None
+            if above[0] == [total] and not legend.is_position(TypedGrid(rows)):
+                total, rest = None, above[0] + rest  # it may as well count the boards
+            told = f", and its total, {total}" if total else ""
+            told += f", ignoring {listed(rest)}" if rest else ""
+            legend.say(f"Reading the numbers above the grid as its size, {_size(rows)}{told}.")
+            header, *_ = islice(lines, len(above) + len(rows))
+            return TypedGrid(rows, header, total)
+    above, rows = max(partings, key=lambda parting: len(parting[1]), default=([[]], []))
+    if len(above[0]) != 1 or above[0] == [0]:
+        return None
+    if any(above[1:]):
+        if above[0] == [1] or rows[0].number - len(above) != next(lines.ahead()).number:
+            return None  # they are a narrow grid of their own
+        raise next(lines).error(f"the numbers above the grid do not agree with its {_size(rows)}")
+    is_height = above[0] == [len(rows)] and not legend.is_position(TypedGrid(rows))
+    legend.say(f"Reading the number above the grid as its {'rows' if is_height else 'total'}.")
+    header, *_ = islice(lines, len(above) + len(rows))
+    return TypedGrid(rows, header, None if is_height else above[0][0])
+
+
+def _partings(lines: Lines) -> Iterator[tuple[list[list[int]], list[Line]]]:
+    """Each way to part what is ahead into the numbers of some lines, and rows of another width."""
+    top = list(islice(lines.ahead(), MOST_LINES + 1))
     for at, line in enumerate(top):
-        cols, above = len(line.cells), [numbers_of(other) for other in top[:at]]
+        cols = len(line.cells)
         if not line.is_prose and any(len(other.cells) != cols for other in top[:at]):
             below = islice(lines.ahead(), at, at + MAX_CELLS // cols + 1)
-            rows = list(takewhile(partial(_is_row, cols), below))
-            grids.append((at, rows))
-            if (rest := _beside_size(above, len(rows), cols)) is not None:
-                total = rest.pop(-1 if len(above[-1]) == 1 else 0) if len(rest) % 2 else None
-                if total and above[0] == [total] and not legend.is_position(TypedGrid(rows)):
-                    total, rest = None, above[0] + rest  # it may as well count the boards
-                told = f", and its total, {total}" if total else ""
-                told += f", ignoring {listed(rest)}" if rest else ""
-                size = f"{len(rows)} rows of {cols}"
-                legend.say(f"Reading the numbers above the grid as its size, {size}{told}.")
-                return _taken(lines, at, rows, total)
+            yield list(map(numbers_of, top[:at])), list(takewhile(partial(_is_row, cols), below))
         if not (numbers_of(line) or line.is_prose):
-            break
-    at, rows = max(grids, key=lambda grid: len(grid[1]), default=(0, []))
-    total, *more = [number for line in top[: at or 1] for number in numbers_of(line)]
-    if not rows or len(numbers_of(top[0])) > 1 or (more and rows[0].number != top[0].number + at):
-        return None
-    if more:
-        size = f"{len(rows)} rows of {len(rows[0].cells)}"
-        raise top[0].error(f"the numbers above the grid do not agree with its {size}")
-    is_height = total == len(rows) and not legend.is_position(TypedGrid(rows))
-    legend.say(f"Reading the number above the grid as its {'rows' if is_height else 'total'}.")
-    return _taken(lines, at, rows, None if is_height else total)
+            return
 
 
 def _is_row(cols: int, line: Line) -> bool:
@@ -95,6 +102,5 @@ def _beside_size(above: list[list[int]], rows: int, cols: int) -> list[int] | No
     return None
 
 
-def _taken(lines: Lines, above: int, rows: list[Line], total: int | None) -> TypedGrid:
-    header, *_ = islice(lines, above + len(rows))
-    return TypedGrid(rows, header, total)
+def _size(rows: list[Line]) -> str:
+    return f"{counted(len(rows), 'row')} of {len(rows[0].cells)}"

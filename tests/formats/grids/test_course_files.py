@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 
 import numpy as np
 import pytest
@@ -150,7 +151,7 @@ def test_a_board(form):
 
 
 @pytest.mark.parametrize("form", POSITION_FORMS)
-def test_a_position(form, tmp_path):
+def test_a_position(form):
     for _, position in GAMES:
         text = POSITION_FORMS[form](position)
         assert Position.from_text(text) == position, text
@@ -202,6 +203,7 @@ def test_spaces_beside_dots_are_zeros_where_the_numbers_allow_nothing_else():
 
 def test_spaces_for_free_cells():
     assert parse_board("*  \n   \n **").to_text() == "3 3\n*..\n...\n.**\n"
+    assert parse_board(" 1*\n 11\n\n111\n1*1").to_text() == "5 3\n..*\n...\n...\n...\n.*.\n"
     for board, _ in GAMES:
         assert parse_board(grid(cells(board, " ", "*")), zero_symbol=" ") == board
 
@@ -255,4 +257,7 @@ def test_files_of_public_projects(run, shared_data):
     cases = map(json.loads, (folder / "expected.jsonl").read_text().splitlines())
     for case in cases:
         result = run("convert", folder / case["file"], *case["options"])
-        assert result.stdout.replace("S", ".") == case["text"] if "text" in case else result.stderr
+        if "text" in case:
+            assert result.stdout.replace("S", ".") == case["text"]
+        else:
+            assert re.search("size of the board|shapes read|--zero-symbol", result.stderr)
