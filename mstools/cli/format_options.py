@@ -77,8 +77,7 @@ def reading_options(command: Command) -> Command:
     )
     @click.option(
         "--count-from",
-        type=click.IntRange(0, 1),
-        metavar="0|1",
+        type=click.Choice([0, 1]),
         help="The number of the first row and column in a list of mine cells.",
     )
     @functools.wraps(command)

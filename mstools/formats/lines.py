@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 from mstools.errors import InputError, blaming
@@ -28,16 +29,25 @@ class Line:
 
     def __post_init__(self) -> None:
         self.trimmed = self.text.strip(' \t",;')
-        self.bare = self.text.rstrip(' \t",;')
-        self.words = WORD.findall(self.bare)
-        if len(self.words) > 1 or (self.words and self.words[0] != self.bare.lstrip(' \t"')):
-            # Arrays of floats are saved as `1.0, 0.0`, and 11 in them as `1.1e+01`.
-            self.bare = _DECIMALS.sub(lambda tail: (tail[1] or "").ljust(len(tail[0])), self.bare)
-            self.words = WORD.findall(self.bare)
-        self.cells: Sequence[str] = self.words[0] if len(self.words) == 1 else self.words
-        self.is_prose = self._reads_as_prose()
 
-    def _reads_as_prose(self) -> bool:
+    @cached_property
+    def bare(self) -> str:
+        """The text with `1.0` as `1`, and `1.1e+01` as `11`: so arrays of floats are saved."""
+        text = self.text.rstrip(' \t",;')
+        if WORD.fullmatch(text.lstrip(' \t"')):
+            return text
+        return _DECIMALS.sub(lambda tail: (tail[1] or "").ljust(len(tail[0])), text)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return WORD.findall(self.bare)
+
+    @cached_property
+    def cells(self) -> Sequence[str]:
+        return self.words[0] if len(self.words) == 1 else self.words
+
+    @cached_property
+    def is_prose(self) -> bool:
         """Whether the line reads like a title or a comment."""
         text = self.trimmed
         letters = set("".join(_LETTERS.findall(text.upper()))) - USUAL_CELLS

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -41,32 +40,28 @@ def _read(source: Source) -> Iterator[Board]:
     for line in source.lines:
         if not line.text.lstrip().startswith(("{", "[")) and line.is_prose:
             continue
-        value = _value(line, source.lines)
+        try:
+            value = json.loads(line.text)
+        except (RecursionError, ValueError):
+            value = _indented(line, source.lines)
         with line.blamed():
-            boards = [_board(fields) for fields in (value if isinstance(value, list) else [value])]
+            boards = list(map(_board, value)) if isinstance(value, list) else [_board(value)]
         yield from boards
 
 
-def _value(first: Line, lines: Lines) -> Any:
+def _indented(first: Line, lines: Lines) -> Any:
     """The JSON that begins on `first`, and goes on until its brackets close."""
-    taken, length = [first], len(first.text)
+    taken, depth, length = [first], _depth(first), len(first.text)
+    while depth > 0 and (line := next(lines, None)):
+        taken.append(line)
+        depth, length = depth + _depth(line), length + len(line.text)
+        if length > MAX_LINE:
+            raise first.error(f"the JSON is not closed within {MAX_LINE:,} characters")
     try:
-        with suppress(json.JSONDecodeError):
-            return json.loads(first.text)
-        depth = _depth(first)
-        while depth > 0 and (line := next(lines, None)):
-            taken.append(line)
-            depth, length = depth + _depth(line), length + len(line.text)
-            if length > MAX_LINE:
-                break
         return json.loads("\n".join(line.text for line in taken))
     except json.JSONDecodeError as error:
-        if length > MAX_LINE:
-            raise first.error(f"the JSON is not closed within {MAX_LINE:,} characters") from error
         raise taken[error.lineno - 1].error(f"not JSON: {error.msg}", error.colno) from error
     except (RecursionError, ValueError) as error:
-        if isinstance(error, InputError):
-            raise
         raise first.error("the JSON is nested too deeply, or has a huge number") from error
 
 

@@ -16,6 +16,7 @@ from mstools.model.board import Board
 from mstools.rules import MAX_CELLS
 
 _BAR = re.compile(r"[|│║\[\]]")
+_MARK = re.compile(r"[\s,;:)|│║\[]")  # the rows of a printout have more than cells
 _EMPTY_BOX = re.compile(r"(?<=[|│║\[]) +(?=[|│║\]])")
 _RULE = re.compile(r"(?=.*[+=─═━])[-=_+ |\u2500-\u257f]{3,}")
 _DASHES = re.compile(r"[ |]*+[-_]{3}[-_ |]*+")  # a rule, or a row of cells
@@ -26,6 +27,8 @@ _FEWEST_LABELS = 3
 
 def _recognises(source: Source) -> bool:
     lines = [line for line in source.sample if not line.is_prose]
+    if not (_spaces_are_named(source) or any(_MARK.search(line.text) for line in lines[1:])):
+        return False
     return (
         _spaces_are_named(source)
         or any(map(_column_labels, lines[: MOST_LINES + 1]))
