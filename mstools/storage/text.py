@@ -14,7 +14,8 @@ _ENCODINGS = (*_UNICODE, "cp1252", "cp932", "cp949", "gb18030")
 def detect_encoding(data: bytes) -> str:
     """The codec of a file that begins with `data`. It reads and writes any byte order mark."""
     # chardet takes a grid in UTF-16 without a mark for binary, and a tenth of a second to start.
-    return (not data.isascii() and _likeliest(data)) or json.detect_encoding(data)
+    is_utf8 = data.decode(errors="ignore").encode() == data
+    return (not is_utf8 and _likeliest(data)) or json.detect_encoding(data)
 
 
 def _likeliest(data: bytes) -> str | None:

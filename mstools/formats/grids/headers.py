@@ -63,7 +63,9 @@ def agreed_grid(lines: Lines, legend: Legend) -> TypedGrid | None:
             legend.say(f"Reading the numbers above the grid as its size, {_size(rows)}{told}.")
             header, *_ = islice(lines, len(above) + len(rows))
             return TypedGrid(rows, header, total)
-    above, rows = max(partings, key=lambda parting: len(parting[1]), default=([[]], []))
+    if not partings:
+        return None
+    above, rows = max(partings, key=lambda parting: len(parting[1]))
     if len(above[0]) != 1 or above[0] == [0]:
         return None
     if any(above[1:]):
