@@ -27,7 +27,8 @@ _FEWEST_LABELS = 3
 
 def _recognises(source: Source) -> bool:
     lines = [line for line in source.sample if not line.is_prose]
-    if not (_spaces_are_named(source) or any(_MARK.search(line.text) for line in lines[1:])):
+    rows = lines[1:] if lines and header_of(lines[0]) else lines
+    if not (_spaces_are_named(source) or any(_MARK.search(row.text) for row in rows)):
         return False
     return (
         _spaces_are_named(source)

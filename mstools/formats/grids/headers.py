@@ -69,7 +69,8 @@ def agreed_grid(lines: Lines, legend: Legend) -> TypedGrid | None:
     if len(above[0]) != 1 or above[0] == [0]:
         return None
     if any(above[1:]):
-        if above[0] == [1] or rows[0].number - len(above) != next(lines.ahead()).number:
+        is_adjacent = all(above) and rows[0].number - len(above) == next(lines.ahead()).number
+        if above[0] == [1] or not is_adjacent:
             return None  # they are a narrow grid of their own
         raise next(lines).error(f"the numbers above the grid do not agree with its {_size(rows)}")
     is_height = above[0] == [len(rows)] and not legend.is_position(TypedGrid(rows))
@@ -98,8 +99,8 @@ def _beside_size(above: list[list[int]], rows: int, cols: int) -> list[int] | No
     """The numbers that are left once the size is taken out, or None if it is not there."""
     numbers = [number for line in above for number in line]
     for at in (0, 1) if len(above[0]) == 1 else (0,):
-        for size in [[rows, cols], [cols, rows]] + [[rows]] * (rows == cols):
-            if numbers[at : at + len(size)] == size:
+        for size in [[rows, cols], [cols, rows]] + [[rows]] * (rows == cols > 1):
+            if numbers[at : at + len(size)] == size and len(numbers) <= _MOST_NUMBERS:
                 return numbers[:at] + numbers[at + len(size) :]
     return None
 

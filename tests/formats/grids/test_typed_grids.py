@@ -114,6 +114,10 @@ def test_rows_that_look_like_something_else(text, mined):
     assert Board.from_text(text) == Board(mined)
 
 
+def test_a_grid_of_digits_is_no_header_for_the_next(read):
+    assert read("1 0\n0 1\n\n1\n0") == [Board([[1, 0], [0, 1]]), Board([[1], [0]])]
+
+
 @pytest.mark.parametrize("between", ["\n", "\nField #2:\n"])
 def test_several_boards_without_headers(read, between):
     assert read(between.join(["*...\n....\n.*..\n"] * 3)) == [BOARD] * 3
