@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from mstools.simulation.api import compare as compare
     from mstools.simulation.api import simulate as simulate
     from mstools.simulation.api import sweep as sweep
+    from mstools.views.plots.api import plot as plot
 
 # Names load on first use, so that `mstools --help` does not wait for Numba and pandas.
 _HOMES = {
@@ -43,6 +44,7 @@ _HOMES = {
     "compare": "simulation.api",
     "generate": "generation.api",
     "named": "custom.strategy",
+    "plot": "views.plots.api",
     "probabilities": "analysis.batches",
     "read_boards": "formats.reading",
     "read_position": "formats.reading",

@@ -1,6 +1,5 @@
 """What `simulate` and `compare` share: their options, and playing the run that those describe."""
 
-import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, BinaryIO
@@ -79,9 +78,9 @@ def run_options(default_out: str) -> Callable[[Command], Command]:
     return add_options
 
 
-def stdout_for(*files: str | None) -> AbstractContextManager[BinaryIO]:
-    """Standard output, kept free of a strategy's prints if one of the files is written there."""
-    return stdout_reserved() if "-" in files else nullcontext(sys.stdout.buffer)
+def stdout_for(*files: str | None) -> AbstractContextManager[BinaryIO | None]:
+    """Standard output, free of a strategy's prints, if one of the files is to be written there."""
+    return stdout_reserved() if "-" in files else nullcontext()
 
 
 def play_and_report(

@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from mstools.cli.options import PATH
-from mstools.errors import needs_extra
 
 
 @click.command()
@@ -23,10 +22,13 @@ from mstools.errors import needs_extra
     help="The picture to draw.  [default: the one that fits]",
 )
 @click.option(
+    "--column", default="win_rate", show_default=True, metavar="NAME", help="The numbers to draw."
+)
+@click.option(
     "--published", type=PATH, metavar="FILE", help="Other solvers' rates, to set beside strategies."
 )
-def plot(path: str, out: str | None, kind: str | None, published: str | None) -> None:
-    """Draw the win rates of a summary CSV.
+def plot(path: str, out: str | None, kind: str | None, column: str, published: str | None) -> None:
+    """Draw the win rates of a summary, or another column.
 
     It draws curves against density or size, strategies side by side, or a map of start cells.
 
@@ -35,14 +37,11 @@ def plot(path: str, out: str | None, kind: str | None, published: str | None) ->
       mstools plot results/density.csv --out density.pdf
       mstools plot results/presets.csv --published configs/published.csv
     """
-    from mstools.simulation.output.reading import read_published, read_summary
+    from mstools.views.plots import api
 
-    with needs_extra("matplotlib", "plot"):
-        from mstools.views.plots.drawing import save_plot
-
-    table = read_summary(path)
     if out is None:
-        out = "-" if path == "-" else str(Path(path.removesuffix(".gz")).with_suffix(".png"))
-    save_plot(table, out, kind, None if published is None else read_published(published))
+        table = Path(path.removesuffix(".gz"))
+        out = "-" if path == "-" else str(table.parent / f"{table.stem}.png")
+    api.plot(path, column, kind=kind, published=published, out=out)
     if out != "-":
         click.echo(f"Wrote {out}", err=True)

@@ -38,7 +38,7 @@ _ROWS_AT_ONCE = 250_000
 class GamesFile:
     """It replaces an earlier games file but nothing else, and only once there is a game."""
 
-    def __init__(self, path: str, stdout: BinaryIO) -> None:
+    def __init__(self, path: str, stdout: BinaryIO | None) -> None:
         self.path, self._size, self._checksum = path, 0, 0
         self._file = stdout if path == "-" else None
         self._kind, self._csv, self._columns = _CSV, Path(path), list(GAME_COLUMNS)

@@ -36,7 +36,7 @@ class Recording:
     def __init__(
         self,
         experiment: Experiment,
-        stdout: BinaryIO,
+        stdout: BinaryIO | None,
         out: str,
         games_out: str | None = None,
         once: bool = False,

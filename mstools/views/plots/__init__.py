@@ -1,4 +1,5 @@
 """Pictures of a summary table.
 
-`drawing` chooses among `bars`, `curves` and `starts`, which share `parts`.
+`api` reads the table, and `drawing` chooses among `bars`, `curves` and `starts`, which share
+`parts`.
 """

@@ -8,17 +8,18 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from mstools.views.plots.parts import BOARD, caption, colours, legend, panels
+from mstools.views.plots.parts import BOARD, Measure, caption, colours, legend, panels
 from mstools.views.summary import decimals_for
 
 log = logging.getLogger(__name__)
 
 _BAR_INCHES = 0.17
+_LABEL_MARGIN = 0.2  # of the longest bar: room for its number
 _GREYS = ("0.78", "0.5", "0.25")
 
 
-def strategy_bars(runs: pd.DataFrame, published: pd.DataFrame | None) -> Figure:
-    notes = "Whiskers and \N{PLUS-MINUS SIGN} are 95% Wilson intervals."
+def strategy_bars(runs: pd.DataFrame, measure: Measure, published: pd.DataFrame | None) -> Figure:
+    notes = measure.intervals(runs, "Whiskers and \N{PLUS-MINUS SIGN}")
     bars, colour = runs, colours(runs.player)
     if published is not None:
         others = _beside(runs, published)
@@ -34,7 +35,12 @@ def strategy_bars(runs: pd.DataFrame, published: pd.DataFrame | None) -> Figure:
     handles: dict[str, Any] = {}
     for axes, alike in zip(all_axes, rules, strict=True):
         handles |= _panel(axes, alike, colour)
-        axes.set_ylim(slots - 1, -1)
+        axes.set(ylim=(slots - 1, -1), xlabel=measure.label)
+        if measure.is_win_rate:
+            axes.set(xticks=range(0, 101, 25), xlim=(0, 100))
+        else:
+            axes.sharex(all_axes[0])
+            axes.margins(x=_LABEL_MARGIN)
     legend(figure, {player: handles[player] for player in colour})
     caption(figure, runs, "bar", notes)
     return figure
@@ -46,7 +52,7 @@ def _beside(runs: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame:
     others = published.merge(played)
     if others.empty:
         log.warning("Warning: no published rate is for a board and rule that was played.")
-    return others.assign(player=others.solver + " (published)", rate=100 * others.win_rate)
+    return others.assign(player=others.solver + " (published)", value=100 * others.win_rate)
 
 
 def _panel(axes: Axes, bars: pd.DataFrame, colour: dict[str, str]) -> dict[str, Any]:
@@ -59,22 +65,22 @@ def _panel(axes: Axes, bars: pd.DataFrame, colour: dict[str, str]) -> dict[str, 
             place += 1
         place += 1
     rule = bars.first_click.iloc[0]
-    axes.set(title=f"{rule} first click" if rule else "given boards", xlabel="Games won (%)")
+    axes.set(title=f"{rule} first click" if rule else "given boards")
     axes.set_yticks(list(ticks), list(ticks.values()), fontsize=8)
     axes.tick_params(axis="y", length=0)
-    axes.set_xticks(range(0, 101, 25))
-    axes.set_xlim(0, 100)
     axes.grid(axis="x")
     return handles
 
 
 def _bar(axes: Axes, place: int, bar: Any, colour: str) -> Any:
-    text, end = f"{bar.rate:g}", bar.rate  # a published rate keeps its own digits
+    text, end = f"{bar.value:g}", bar.value  # a published rate keeps its own digits
     if pd.notna(bar.high):
-        reach = max(bar.high - bar.rate, bar.rate - bar.low)
+        reach = max(bar.high - bar.value, bar.value - bar.low)
         style = f".{decimals_for(bar.high - bar.low)}f"
-        text, end = f"{bar.rate:{style}} \N{PLUS-MINUS SIGN} {reach:{style}}", bar.high
+        text, end = f"{bar.value:{style}} \N{PLUS-MINUS SIGN} {reach:{style}}", bar.high
         axes.hlines(place, bar.low, bar.high, color="black", lw=0.8)
-    label = axes.annotate(text, (end, place), (3, 0), textcoords="offset points", va="center")
+    label = axes.annotate(
+        text, (max(end, 0), place), (3, 0), textcoords="offset points", va="center"
+    )
     label.set(size=7, bbox={"color": "white", "pad": 0.5})  # over the grid
-    return axes.barh(place, bar.rate, height=0.85, color=colour)
+    return axes.barh(place, bar.value, height=0.85, color=colour)

@@ -1,4 +1,4 @@
-"""Win rate against density or size: a panel a first-click rule, a band around each curve."""
+"""A result against density or size: a panel a first-click rule, a band around each curve."""
 
 from itertools import cycle
 from typing import Any
@@ -7,24 +7,35 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator, StrMethodFormatter
 
-from mstools.views.plots.parts import SIZE, TIMES, caption, colours, legend, panels, rule_name
+from mstools.views.plots.parts import (
+    SIZE,
+    TIMES,
+    Measure,
+    caption,
+    colours,
+    legend,
+    panels,
+    rule_name,
+)
 
 _STROKES = (("-", "o"), ("--", "s"), (":", "^"), ("-.", "D"))
 _MOST_SIZE_LABELS = 8
 
 
-def density_curves(runs: pd.DataFrame) -> Figure:
+def density_curves(runs: pd.DataFrame, measure: Measure) -> Figure:
     density = 100 * runs.mines / (runs.rows * runs.cols)
-    return _curves(runs.assign(x=density, family=_size_names(runs)), "Mines (% of cells)")
+    return _curves(runs.assign(x=density, family=_size_names(runs)), measure, "Mines (% of cells)")
 
 
-def size_curves(runs: pd.DataFrame) -> Figure:
+def size_curves(runs: pd.DataFrame, measure: Measure) -> Figure:
     """A curve joins the sizes' fewest mines, the next their second fewest, and so on."""
     runs = runs.assign(x=runs.rows * runs.cols, level=runs.groupby(SIZE).mines.rank("dense"))
     names = {level: _mines_name(alike) for level, alike in runs.groupby("level")}
     ticks = dict(zip(runs.x, _size_names(runs), strict=True))
     named = len(ticks) == runs.groupby(SIZE).ngroups <= _MOST_SIZE_LABELS
-    figure = _curves(runs.assign(family=runs.level.map(names)), "Board" if named else "Cells")
+    figure = _curves(
+        runs.assign(family=runs.level.map(names)), measure, "Board" if named else "Cells"
+    )
     for axes in figure.axes:
         axes.set_xscale("log")
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
@@ -34,7 +45,7 @@ def size_curves(runs: pd.DataFrame) -> Figure:
     return figure
 
 
-def _curves(runs: pd.DataFrame, x_label: str) -> Figure:
+def _curves(runs: pd.DataFrame, measure: Measure, x_label: str) -> Figure:
     """Colour shows the first thing that tells curves apart, and the stroke the others."""
     starts_differ = runs.duplicated(["board", "first_click", "player"]).any()
     traits = ["family", "player"] + ["start"] * bool(starts_differ)
@@ -51,17 +62,18 @@ def _curves(runs: pd.DataFrame, x_label: str) -> Figure:
             points, (dashes, marker) = curve.sort_values("x"), stroke[key[1:] or key]
             axes.fill_between(points.x, points.low, points.high, fc=colour[key[0]], alpha=0.25)
             (lines[", ".join(map(str, key))],) = axes.plot(
-                points.x, points.rate, c=colour[key[0]], ls=dashes, marker=marker, ms=2.5, lw=1.1
+                points.x, points.value, c=colour[key[0]], ls=dashes, marker=marker, ms=2.5, lw=1.1
             )
-        axes.set(title=rule_name(alike), xlabel=x_label, ylabel="Games won (%)")
+        axes.set(title=rule_name(alike), xlabel=x_label, ylabel=measure.label)
         axes.sharey(all_axes[0])
         axes.grid()
-    bottom, top = all_axes[0].get_ylim()
-    all_axes[0].set_ylim(max(bottom, -1), min(top, 101))
+    if measure.is_win_rate:
+        bottom, top = all_axes[0].get_ylim()
+        all_axes[0].set_ylim(max(bottom, -1), min(top, 101))
 
     names = runs.assign(player="strategy " + runs.player).iloc[0]
     legend(figure, lines, ", ".join(names[trait] for trait in traits if trait not in varying))
-    caption(figure, runs, "point", "Bands are 95% Wilson intervals.")
+    caption(figure, runs, "point", measure.intervals(runs, "Bands"))
     return figure
 
 

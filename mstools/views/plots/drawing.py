@@ -7,14 +7,15 @@ import pandas as pd
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from mstools.errors import InputError
+from mstools.errors import InputError, unknown_name
 from mstools.rules import PRESETS
 from mstools.storage.files import open_output
 from mstools.views.plots.bars import strategy_bars
 from mstools.views.plots.curves import density_curves, size_curves
-from mstools.views.plots.parts import BOARD, SIZE, START, labelled
+from mstools.views.plots.parts import BOARD, SIZE, START, Measure, labelled
 from mstools.views.plots.starts import start_maps
 
+_OF_DEALT_BOARDS = {"density": density_curves, "size": size_curves, "starts": start_maps}
 _CURVE_POINTS, _MAP_CELLS = 3, 3  # the fewest that make one
 # Without a date, the same table gives the same file.
 _METADATA: dict[str, dict[str, None]] = {
@@ -39,32 +40,35 @@ _STYLE: dict[Any, Any] = {
 }
 
 
-def save_plot(
-    table: pd.DataFrame, path: str, kind: str | None = None, published: pd.DataFrame | None = None
-) -> None:
+def save(figure: Figure, path: str) -> None:
     """The format follows the extension; "-" is SVG on standard output."""
     format = "svg" if path == "-" else Path(path).suffix.lower().removeprefix(".")
     if format not in _METADATA:
         raise InputError(f"cannot write {path}: a plot is a .png, .svg or .pdf file")
-    with rc_context(_STYLE):
-        figure = draw(table, kind, published)
-        with open_output(path, force=True) as file:
-            figure.savefig(file, format=format, metadata=_METADATA[format])
+    with rc_context(_STYLE), open_output(path, force=True) as file:
+        figure.savefig(file, format=format, metadata=_METADATA[format])
 
 
+@rc_context(_STYLE)
 def draw(
-    table: pd.DataFrame, kind: str | None = None, published: pd.DataFrame | None = None
+    table: pd.DataFrame,
+    kind: str | None = None,
+    published: pd.DataFrame | None = None,
+    column: str = "win_rate",
 ) -> Figure:
-    runs = labelled(table)
+    measure = Measure(column)
+    runs = labelled(table, measure)
     dealt = runs[runs.boards == ""]
     kind = kind or (_fitting_kind(dealt) if published is None else "strategies")
+    if kind not in (kinds := ["strategies", *_OF_DEALT_BOARDS]):
+        raise unknown_name("kind of plot", kind, kinds)
+    if published is not None and not (kind == "strategies" and measure.is_win_rate):
+        raise InputError("--published goes only with --kind strategies, and the win rate")
     if kind == "strategies":
-        return strategy_bars(runs, published)
-    if published is not None:
-        raise InputError("--published goes only with --kind strategies")
+        return strategy_bars(runs, measure, published)
     if dealt.empty:
         raise InputError("runs on given boards can only be drawn with --kind strategies")
-    return {"density": density_curves, "size": size_curves, "starts": start_maps}[kind](dealt)
+    return _OF_DEALT_BOARDS[kind](dealt, measure)
 
 
 def _fitting_kind(runs: pd.DataFrame) -> str:

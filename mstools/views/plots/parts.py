@@ -1,10 +1,11 @@
 """What the plots share: names for things, colours, and the frame with its caption."""
 
+import logging
 import math
 import textwrap
 from collections.abc import Iterable
 from itertools import cycle
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -13,6 +14,9 @@ from matplotlib.figure import Figure
 from mstools.errors import InputError
 from mstools.rules import PRESETS
 from mstools.views.summary import strategy_name
+from mstools.words import counted, listed
+
+log = logging.getLogger(__name__)
 
 SIZE = ["rows", "cols"]
 BOARD = [*SIZE, "mines"]
@@ -27,21 +31,54 @@ _CAPTION_LETTERS, _LEGEND_LETTERS, _KEY_LETTERS = 125, 105, 9  # in a line
 _TALLEST = 100  # inches
 
 
-def labelled(table: pd.DataFrame) -> pd.DataFrame:
-    """The runs with names and percentages. Of runs that differ only in seed or length, the
-    longest is kept, and then the latest."""
+class Measure(NamedTuple):
+    """The column that is drawn."""
+
+    column: str
+
+    @property
+    def is_win_rate(self) -> bool:
+        return self.column == "win_rate"
+
+    @property
+    def label(self) -> str:
+        return "Games won (%)" if self.is_win_rate else self.column
+
+    def intervals(self, runs: pd.DataFrame, drawn_as: str) -> str:
+        """A sentence for the caption, if there are intervals."""
+        kind = "Wilson intervals" if self.is_win_rate else "intervals"
+        return f"{drawn_as} are 95% {kind}." if runs.high.notna().any() else ""
+
+
+def labelled(table: pd.DataFrame, measure: Measure) -> pd.DataFrame:
+    """The runs with names, and the `value` to draw with its `low` and `high`.
+
+    Of runs that differ only in seed or length, the longest is kept, and then the latest.
+    """
     rows: list[Any] = list(table.itertuples())
+    scale, interval = (100, "ci") if measure.is_win_rate else (1, measure.column)
+    is_paired = measure.column.endswith(("difference", "won_alone"))
     runs = table.assign(
-        player=[strategy_name(row) for row in rows],
+        player=[strategy_name(row) + (f" vs {row.versus}" if is_paired else "") for row in rows],
         board=[row.boards or _board_name(row) for row in rows],
         start=[_start_name(row) for row in rows],
-        rate=100 * table.win_rate,
-        low=100 * table.ci_low,
-        high=100 * table.ci_high,
-    )
+        value=scale * table[measure.column],
+        low=scale * table.get(f"{interval}_low", math.nan),
+        high=scale * table.get(f"{interval}_high", math.nan),
+    ).dropna(subset="value")
+    if runs.empty:
+        raise InputError(f"the column {measure.column} is empty")
+    if len(runs) < len(table):
+        log.info(f"Leaving out {counted(len(table) - len(runs), 'run')} without {measure.column}.")
     by_length = runs.sort_values("games", kind="stable")
-    same = ["board", "first_click", "start", "player"]
-    return by_length.drop_duplicates(same, keep="last").sort_index()
+    is_repeat = by_length.duplicated(["board", "first_click", "start", "player"], keep="last")
+    if is_repeat.any():
+        log.warning(
+            f"Leaving out {counted(is_repeat.sum(), 'run')} of "
+            f"{listed(by_length.player[is_repeat].unique())}: of runs with one name and the same "
+            "rules, only the longest is drawn, and then the latest."
+        )
+    return by_length[~is_repeat].sort_index()
 
 
 def rule_name(runs: pd.DataFrame) -> str:
@@ -78,7 +115,7 @@ def caption(figure: Figure, runs: pd.DataFrame, unit: str, notes: str) -> None:
     fewest, most = int(runs.games.min()), int(runs.games.max())
     games = f"{fewest:,}" if fewest == most else f"{fewest:,} to {most:,}"
     seed = f", seed {runs.seed.iloc[0]}" if runs.seed.nunique() == 1 else ""
-    text = textwrap.fill(f"{games} games a {unit}{seed}. {notes}", _CAPTION_LETTERS)
+    text = textwrap.fill(f"{games} games a {unit}{seed}. {notes}".strip(), _CAPTION_LETTERS)
     figure.supxlabel(text, fontsize=7, color="0.3")
 
 

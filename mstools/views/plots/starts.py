@@ -1,4 +1,4 @@
-"""Win rate by start cell: a heat map for each board, rule and strategy."""
+"""A result by start cell: a heat map for each board, rule and strategy."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from mstools.views.plots.parts import WIDTH, caption, panels
+from mstools.views.plots.parts import WIDTH, Measure, caption, panels
 from mstools.views.summary import decimals_for
 
 _MARGIN_INCHES = 1.2  # beside a map: its labels and its colour bar
@@ -18,7 +18,7 @@ _POINTS_A_LETTER = 0.37 * 72  # of font size, in an inch of cell that holds four
 _SMALLEST_FONT, _LARGEST_FONT = 4.5, 8
 
 
-def start_maps(runs: pd.DataFrame) -> Figure:
+def start_maps(runs: pd.DataFrame, measure: Measure) -> Figure:
     maps = [alike for _, alike in runs.groupby(["board", "first_click", "player"], sort=False)]
     maps = [alike for alike in maps if len(alike) > 1] or maps
     shown = pd.concat(maps)
@@ -27,27 +27,29 @@ def start_maps(runs: pd.DataFrame) -> Figure:
     height = min(width * (shown.rows / shown.cols).max(), _TALLEST_MAP_INCHES)
     figure, all_axes = panels(len(maps), across, height + 0.55)
     for axes, alike in zip(all_axes, maps, strict=True):
-        _map(axes, alike, min(width / alike.cols.iloc[0], height / alike.rows.iloc[0]))
-    reach = max((shown.high - shown.rate).max(), (shown.rate - shown.low).max())
+        _map(axes, alike, measure, min(width / alike.cols.iloc[0], height / alike.rows.iloc[0]))
+    reach = max((shown.high - shown.value).max(), (shown.value - shown.low).max())
     within = f"\N{PLUS-MINUS SIGN}{reach:.{decimals_for(2 * reach)}f}"
-    notes = f"Every 95% Wilson interval is within {within} points."
+    kind, unit = ("Wilson ", " points") if measure.is_win_rate else ("", "")
+    notes = f"Every 95% {kind}interval is within {within}{unit}." if pd.notna(reach) else ""
     if any(map(_is_one_corner, maps)):
         notes += " Mirrored from the top left."
     caption(figure, shown, "cell", notes)
     return figure
 
 
-def _map(axes: Axes, runs: pd.DataFrame, cell_inches: float) -> None:
+def _map(axes: Axes, runs: pd.DataFrame, measure: Measure, cell_inches: float) -> None:
     first: Any = next(runs.itertuples())
     image = axes.imshow(_grid(runs), cmap="viridis", interpolation="nearest")
-    bar = axes.figure.colorbar(image, axes.inset_axes((1.02, 0, 0.03, 1)), label="Games won (%)")
+    bar = axes.figure.colorbar(image, axes.inset_axes((1.02, 0, 0.03, 1)), label=measure.label)
     bar.outline.set_visible(False)
     darkest, lightest = image.get_clim()
     font = min(cell_inches * _POINTS_A_LETTER, _LARGEST_FONT)
-    for row, col, rate in runs[["start_row", "start_col", "rate"]].to_numpy():
+    for row, col, value in runs[["start_row", "start_col", "value"]].to_numpy():
         if font >= _SMALLEST_FONT:
-            ink = "white" if rate < darkest + 0.55 * (lightest - darkest) else "black"
-            axes.text(col, row, f"{rate:.1f}", ha="center", va="center", size=font, color=ink)
+            ink = "white" if value < darkest + 0.55 * (lightest - darkest) else "black"
+            text = format(value, ".1f" if measure.is_win_rate else ".3g")
+            axes.text(col, row, text, ha="center", va="center", size=font, color=ink)
     axes.set(xlabel="Column of the first click", ylabel="Row")
     axes.set_title(f"{first.board}, {first.first_click} first click, {first.player}", size=8.5)
     axes.spines[:].set_visible(False)
@@ -57,7 +59,7 @@ def _map(axes: Axes, runs: pd.DataFrame, cell_inches: float) -> None:
 
 def _grid(runs: pd.DataFrame) -> npt.NDArray[np.float64]:
     grid = np.full((int(runs.rows.iloc[0]), int(runs.cols.iloc[0])), np.nan)
-    grid[runs.start_row.astype(int), runs.start_col.astype(int)] = runs.rate
+    grid[runs.start_row.astype(int), runs.start_col.astype(int)] = runs.value
     if _is_one_corner(runs):
         for mirror in [np.flipud, np.fliplr] + [np.transpose] * (len(grid) == len(grid.T)):
             grid = np.where(np.isnan(grid), mirror(grid), grid)

@@ -103,3 +103,48 @@ def test_bad_input(run, swept, edit, options, message):
     result = run("plot", "s.csv", *options)
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+@pytest.fixture(scope="module")
+def table():
+    keys = {"size": "5x5", "mines": [2, 3, 4], "strategy": ["basic", "logic"]}
+    return mstools.sweep(**keys, n=100, seed=1)
+
+
+def test_python_draws_any_column_of_a_table_or_a_file(table, tmp_path):
+    table.to_csv(tmp_path / "s.csv")
+    for source in table, tmp_path / "s.csv":
+        (axes,) = mstools.plot(source, "mean_guesses").axes
+        assert list(axes.lines[0].get_ydata()) == list(table.mean_guesses[::2])
+        assert axes.get_ylabel() == "mean_guesses"
+    band = mstools.plot(table, "adjusted").axes[0].collections[1].get_paths()[0].vertices[:, 1]
+    assert set(band) == {*table.adjusted_low[1::2], *table.adjusted_high[1::2]}
+
+
+@pytest.mark.parametrize("kind", ["density", "size", "strategies", "starts"])
+def test_every_kind_draws_a_users_own_column(run, table, kind):
+    table.assign(cost=[-1.5, 2, None, 4, 5, 6]).to_csv("s.csv", index=False)
+    result = run("plot", "s.csv", "--column", "cost", "--kind", kind, "--out", "-")
+    assert "<!-- cost -->" in result.stdout
+    assert "95%" not in result.stdout
+    assert "Leaving out 1 run without cost" in result.stderr
+
+
+def test_no_run_is_left_out_in_silence(table, caplog):
+    mstools.plot(pd.concat([table, table[:1]]))
+    assert "Leaving out 1 run of basic" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"column": "mean_guess"}, "did you mean 'mean_guesses'"),
+        ({"column": "strategy"}, "holds names"),
+        ({"column": "version"}, "row 1: version must be a number"),
+        ({"kind": "bars"}, "unknown kind of plot 'bars'"),
+        ({"column": "wins", "published": PUBLISHED}, "goes only with"),
+    ],
+)
+def test_bad_arguments(table, options, message):
+    with pytest.raises(mstools.InputError, match=message):
+        mstools.plot(table, **options)
