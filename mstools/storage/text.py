@@ -14,17 +14,15 @@ _ENCODINGS = (*_UNICODE, "cp1252", "cp932", "cp949", "gb18030")
 def detect_encoding(data: bytes) -> str:
     """The codec of a file that begins with `data`. It reads and writes any byte order mark."""
     # chardet takes a grid in UTF-16 without a mark for binary, and a tenth of a second to start.
-    is_utf8 = data.decode(errors="ignore").encode() == data
-    return (not is_utf8 and _likeliest(data)) or json.detect_encoding(data)
-
-
-def _likeliest(data: bytes) -> str | None:
+    unicode = json.detect_encoding(data)
+    if unicode != "utf-8" or data.decode(errors="ignore").encode() == data:
+        return unicode
     import chardet
 
     found = chardet.detect(
         data, max_bytes=len(data), include_encodings=_ENCODINGS, compat_names=False
     )
-    return found["encoding"]
+    return found["encoding"] or unicode
 
 
 def decoded(head: bytes, rest: Iterable[bytes] = ()) -> Iterator[str]:
