@@ -119,7 +119,7 @@ def _about_move(analysis: Analysis, asked: Cell | None = None) -> list[str]:
         f"{title}: {best.cell}, whose chance of a mine is {percent(best.risk)}."
         + ("" if analysis.safe else no_safe_cell),
         _REASONS[analysis.reason],
-        *([_about_safer(safer)] if safer else []),
+        *([_about_safer(safer, analysis.reason)] if safer else []),
         *outlook,
         "",
         *_move_table(moves),
@@ -133,8 +133,10 @@ def _safer_move(analysis: Analysis) -> RatedMove | None:
     return None if safest is analysis.moves[0] else safest
 
 
-def _about_safer(move: RatedMove) -> str:
+def _about_safer(move: RatedMove, reason: Reason) -> str:
     text = f"{move.cell} is safer, at {percent(move.risk)}"
+    if reason in _HEEDLESS:  # it was not passed over for any fault
+        return f"{text}."
     if move.dead:
         text += ", but dead: it can show only one number, so it would teach nothing"
     elif move.win_probability is not None:

@@ -62,7 +62,7 @@ def test_a_function_has_its_move_even_on_a_mine(strategy):
     text = " ".join(str(analysis).split())
     assert ">*" in text
     assert "move: (0, 3), whose chance of a mine is 100%. Your strategy" in text
-    assert "(0, 0) is safer, at 0%" in text
+    assert "(0, 0) is safer, at 0%." in text
 
 
 def test_a_random_function_gives_the_same_move_each_time():

@@ -22,7 +22,7 @@ Write = Callable[[Samples], None]
 Writer = Callable[[BinaryIO, About, Samples], AbstractContextManager[Write]]
 
 _COPIED_BYTES = 1 << 18  # at a time: few enough to stay in the processor's cache
-_CELLS_A_ROW_GROUP = 1 << 22
+_CELLS_A_ROW_GROUP = 1 << 20
 
 
 def writer_for(path: str) -> Writer:
