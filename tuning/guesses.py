@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from mstools.compiled.jit import helper
+from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Array, Record, array
-from mstools.compiled.simd import LANES
+from mstools.compiled.simd import LANES, sum_of
 from mstools.engine.view import View
 from mstools.solver.guessing import UNSOLVED, Solver, choose_guess
 from mstools.solver.logic.prove import risk
-from mstools.solver.lookahead.candidates import candidate_at
+from mstools.solver.lookahead.candidates import consider
 from mstools.solver.lookahead.scoring import outcome_value, score_candidate
 from mstools.solver.memo import MEMO_SIZE, Memo, look_up
 from mstools.solver.stages import FIFTY_FIFTY, FOLLOW_UP
@@ -40,19 +40,34 @@ def was_scored(solver: Solver) -> bool:
     return solver.logic.stage in (FIFTY_FIFTY, FOLLOW_UP)
 
 
-@helper
+@kernel
 def appraise(guess: Appraisal, solver: Solver, cell: int) -> None:
-    """Value a candidate of the last guess. Its values, by their chances, sum to its score."""
-    ahead, candidate = solver.ahead, candidate_at(solver.ahead.candidates, cell)
-    score_candidate(ahead, solver.logic, CHOOSING_RIVALS, candidate, 0.0)
-    guess.cell, guess.score, guess.is_solved, covered = cell, candidate.score, False, 0.0
-    for count in range(LANES + 1):  # for the outcomes too rare to weigh
-        guess.values[count] = candidate.score / candidate.safety
-    for index in range(ahead.outcome_count):
-        covered += ahead.probe.chances.lane[ahead.outcomes[index].count] / candidate.safety
-    for index in range(ahead.outcome_count):
-        count = ahead.outcomes[index].count
-        guess.values[count] = outcome_value(ahead, count) * covered
+    """Value a cell of a position prepared for scoring. Its values, by chance, sum to its score."""
+    ahead = solver.ahead
+    if ahead.scored != cell:
+        ahead.candidates.count = 0
+        consider(ahead.candidates, ahead.probe, solver.logic, CHOOSING_RIVALS, cell, 0.0)
+        score_candidate(ahead, solver.logic, CHOOSING_RIVALS, ahead.candidates.entries[0], 0.0)
+    if ahead.scored != cell:  # it is dead
+        _appraise_blindly(guess, solver, cell)
+        return
+    safety, weighed, covered = 1 - risk(solver.logic, cell), ahead.outcomes.weighed, 0.0
+    guess.cell, guess.score, guess.is_solved = cell, sum_of(ahead.worths), False
+    for count in range(LANES):
+        covered += ahead.probe.chances.lane[count] / safety * (weighed >> count & 1)
+    for count in range(LANES + 1):
+        is_rare = not weighed >> count & 1
+        guess.values[count] = (
+            guess.score / safety if is_rare else outcome_value(ahead, count) * covered
+        )
+
+
+@helper
+def _appraise_blindly(guess: Appraisal, solver: Solver, cell: int) -> None:
+    guess.cell, guess.is_solved = cell, False
+    guess.score = _UNSCORED_WORTH * (1 - risk(solver.logic, cell))
+    for count in range(LANES + 1):
+        guess.values[count] = _UNSCORED_WORTH
 
 
 @helper
@@ -67,7 +82,5 @@ def playout_guess(memory: Memory, view: View, solver: Solver) -> Appraisal:
     if was_scored(solver):
         appraise(guess, solver, guess.cell)
     elif not guess.is_solved:
-        guess.score = _UNSCORED_WORTH * (1 - risk(solver.logic, guess.cell))
-        for count in range(LANES + 1):
-            guess.values[count] = _UNSCORED_WORTH
+        _appraise_blindly(guess, solver, guess.cell)
     return guess

@@ -5,7 +5,7 @@ import numpy as np
 from mstools.compiled.jit import helper
 from mstools.compiled.records import Array, Record, array
 from mstools.engine.grid import GRID_CAPACITY, Grid
-from mstools.engine.minefield import MINED, Minefield, clear_field, set_ground
+from mstools.engine.minefield import MINED, Minefield, clear_field, count_numbers
 from mstools.engine.random import Stream, draw_below
 from mstools.solver.logic.facts import MINE, UNKNOWN, Cells, push
 from mstools.solver.logic.frontier import Box, Component, is_traced
@@ -31,8 +31,10 @@ def draw_fraction(stream: Stream) -> float:
 def lay_sample(field: Minefield, samples: Samples, layout: int, grid: Grid) -> None:
     clear_field(field, grid.rows, grid.cols)
     for cell in range(grid.extent):
-        if samples.mined[cell] >> layout & 1:
-            set_ground(field, cell, MINED)
+        is_mined = samples.mined[cell] >> layout & 1
+        field.ground[cell] += is_mined * MINED
+        field.mines += is_mined
+    count_numbers(field)
 
 
 @helper

@@ -15,18 +15,17 @@ from mstools.engine.placement import Deal, deal_game
 from mstools.engine.random import FOR_GUESSES, draw_below, start_stream
 from mstools.engine.view import View
 from mstools.solver.deep.rivals import choose_rivals
-from mstools.solver.endgame.search import GAVE_UP, MAX_MOVES, wins_after
-from mstools.solver.guessing import Solver, choose_guess, search_board
+from mstools.solver.guessing import Solver, choose_guess
 from mstools.solver.logic.facts import forget
 from mstools.solver.logic.prove import MINE_TOTAL, STALLED
-from mstools.solver.strategies import MAX_RIVALS, Settings
-from tuning.guesses import CHOOSING_RIVALS, appraise, was_scored
-from tuning.playouts import RIVALS, TURNS, Playouts, play_batch
-from tuning.sampling import BATCH, draw_fraction
+from mstools.solver.strategies import MAX_RIVALS
+from tuning.guesses import CHOOSING_RIVALS, was_scored
+from tuning.playouts import RIVALS, TURNS, Playouts
+from tuning.sampling import draw_fraction
+from tuning.worths import weigh_rivals
 
 _BATCHES = 4
 _FEWEST_LAYOUTS = 500  # below this no strategy asks a network
-_SEARCHING = Settings(endgame_layouts=2000, endgame_nodes=400_000)
 _ANY_GAP = 1.0
 _LATE_UNKNOWN = 120
 _MOST_GAMES = 1000  # an example, in case a board seldom needs a guess
@@ -88,19 +87,16 @@ def _make_example(view: View, solver: Solver, playouts: Playouts, example: Examp
     example.kept = _share_kept(view.opened, solver.logic.facts.unknown)
     if draw_fraction(solver.stream) >= example.kept:
         return False
-    _appraise_rivals(solver, playouts)
+    _pick_rivals(solver, playouts)
     if playouts.rival_count < 2:
         return False
-    if not _search_rivals(solver, playouts):
-        _forget_surprises(playouts)
-        for _ in range(_BATCHES):
-            play_batch(playouts, view, solver)
+    weigh_rivals(playouts, view, solver, _BATCHES)
     example.rival_count = playouts.rival_count
     for rival in range(playouts.rival_count):
         example.cells[rival] = playouts.rivals[rival].cell
         example.scores[rival] = playouts.rivals[rival].score
         for turn in range(TURNS):
-            example.surprises[rival, turn] = playouts.surprises[rival, turn] / (_BATCHES * BATCH)
+            example.surprises[rival, turn] = playouts.surprises[rival, turn]
     return True
 
 
@@ -113,31 +109,11 @@ def _share_kept(opened: int, unknown: int) -> float:
 
 
 @helper
-def _appraise_rivals(solver: Solver, playouts: Playouts) -> None:
+def _pick_rivals(solver: Solver, playouts: Playouts) -> None:
     """The best few, and one more at random, so that a network also meets guesses it dislikes."""
     rivals = solver.tree.rivals
     choose_rivals(rivals, solver.ahead.candidates, MAX_RIVALS, _ANY_GAP)
     playouts.rival_count = min(rivals.count, RIVALS)
     for place in range(playouts.rival_count):
         skipped = draw_below(solver.stream, rivals.count - place) if place == RIVALS - 1 else 0
-        appraise(playouts.rivals[place], solver, rivals.entries[place + skipped].cell)
-
-
-@helper
-def _forget_surprises(playouts: Playouts) -> None:
-    for rival in range(RIVALS):
-        for turn in range(TURNS):
-            playouts.surprises[rival, turn] = 0.0
-
-
-@helper
-def _search_rivals(solver: Solver, playouts: Playouts) -> bool:
-    """With few layouts the exact worths are cheaper than playouts, and stand in for them."""
-    if search_board(solver, _SEARCHING, _SEARCHING.endgame_layouts, MAX_MOVES) == GAVE_UP:
-        return False
-    _forget_surprises(playouts)
-    for index in range(playouts.rival_count):
-        rival, endgame = playouts.rivals[index], solver.endgame
-        worth = wins_after(endgame, rival.cell) / endgame.levels[1].layouts
-        playouts.surprises[index, 0] = (worth - rival.score) * _BATCHES * BATCH
-    return solver.endgame.budget >= 0
+        playouts.rivals[place].cell = rivals.entries[place + skipped].cell

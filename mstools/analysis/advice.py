@@ -27,9 +27,9 @@ from mstools.solver.guessing import UNSOLVED, Solver, choose_guess, solve_endgam
 from mstools.solver.logic.prove import prove_all
 from mstools.solver.lookahead.candidates import candidate_at
 from mstools.solver.lookahead.outcomes import try_click
-from mstools.solver.lookahead.probe import can_probe
+from mstools.solver.lookahead.paths import can_probe
+from mstools.solver.lookahead.probe import ROUNDING, start_probing
 from mstools.solver.lookahead.scoring import prepare_scoring, score_candidate
-from mstools.solver.safest import TOLERANCE
 from mstools.solver.stages import FIFTY_FIFTY, FOLLOW_UP, NEAR_ENDGAME, STAGES
 from mstools.solver.strategies import DEFAULT_STRATEGY, Settings, Strategy
 
@@ -171,6 +171,8 @@ def _rate(
     solver.endgame.budget = settings.endgame_nodes
     if logic.stage == NEAR_ENDGAME:  # first, in case the nodes run out
         ratings[cell_at(grid, chosen)].score = _share_won(solver.endgame, chosen)
+    if can_probe(logic):
+        start_probing(ahead.probe, logic)
     for index in range(len(shortlist)):
         row, col = shortlist[index, 0], shortlist[index, 1]
         cell, rating = index_of(grid, row, col), ratings[row, col]
@@ -185,7 +187,7 @@ def _rate(
 @helper
 def _share_won(endgame: Endgame, cell: int) -> float:
     wins = wins_after(endgame, cell)
-    return 0.0 if wins == GAVE_UP else wins / endgame.levels[1].layouts
+    return 0.0 if wins == GAVE_UP else wins / endgame.layout_count
 
 
 @helper
@@ -203,5 +205,5 @@ def _rate_candidates(
         candidate = candidates.entries[index]
         score_candidate(solver.ahead, solver.logic, settings, candidate, 0.0)
         score = deepened(solver.tree.rivals, candidate.score)
-        if score < best + TOLERANCE:
+        if score < best + ROUNDING:
             ratings[cell_at(grid, candidate.cell)].score = score

@@ -38,7 +38,13 @@ def kernel(function: F) -> F:
 
 def helper(function: F) -> F:
     """A function compiled into the kernels that call it. It has no recursion and no defaults."""
-    vars(function)["_numba_type_"] = _Helper(function)
+    vars(function)["_numba_type_"] = _Helper(function, is_inlined=False)
+    return function
+
+
+def inlined(function: F) -> F:
+    """A helper that is written out at every call, as suits one that is given constants."""
+    vars(function)["_numba_type_"] = _Helper(function, is_inlined=True)
     return function
 
 
@@ -143,9 +149,9 @@ def address_of(module: str, name: str) -> int:
 
 
 class _Helper(Callee):
-    def __init__(self, function: Callable[..., object]) -> None:
+    def __init__(self, function: Callable[..., object], is_inlined: bool) -> None:
         super().__init__(function.__name__)
-        self._compiled = cache(partial(compile_helper, function))
+        self._compiled = cache(partial(compile_helper, function, is_inlined))
 
     def signature(self, kinds: tuple[Any, ...]) -> Any:
         return typing.signature(self._compiled(kinds).signature.return_type, *kinds)

@@ -61,8 +61,7 @@ class _KernelLibrary(_HelperLibrary):
         for function in module.functions:  # private ones can be inlined, changed and dropped
             if not function.is_declaration and function.name not in exported:
                 function.linkage = binding.Linkage.internal
-        # Our loops are short, and those that gain from vectors are written with them.
-        passes, builder = self._codegen._module_pass_manager(loop_vectorize=False)
+        passes, builder = self._codegen._module_pass_manager()
         passes.run(module, builder)
         self._finalize_final_module()
 
@@ -118,10 +117,11 @@ class _HelperCompiler(KernelCompiler):
     library_class = _HelperLibrary
 
 
-def compile_helper(function: Callable[..., Any], kinds: tuple[Any, ...]) -> Any:
+def compile_helper(function: Callable[..., Any], is_inlined: bool, kinds: tuple[Any, ...]) -> Any:
     """Numba's result for a function on arguments of the given types, ready to link."""
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    flags.forceinline = is_inlined
     flags.error_model, flags.fastmath = "numpy", cpu_options.FastMathOptions(False)
     contexts = registry.cpu_target.typing_context, registry.cpu_target.target_context
     return _HelperCompiler(*contexts, None, kinds, None, flags, {}).compile_extra(function)

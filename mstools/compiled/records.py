@@ -21,7 +21,7 @@ from mstools.memory import reserve
 T = TypeVar("T")
 R = TypeVar("R", bound="Record")
 
-CACHE_LINE = 64  # bytes; a vector that lies across two is slower to load and store
+VECTOR_BYTES = 32  # a vector that lies across two cache lines is slower to load and store
 _SCALARS = {int: np.int64, float: np.float64, bool: np.bool_}
 
 
@@ -48,21 +48,21 @@ def array(item: type, *shape: int) -> Any:
 
 @cache
 def layout(record: type) -> np.dtype[np.void]:
-    """The fields in order. A vector, and any record that holds one, starts on a cache line."""
+    """The fields in order, with each vector, and each record that holds one, aligned."""
     fields: list[tuple[str, Any]] = []
     size, alignment = 0, 1
 
     def pad_to(step: int) -> int:
         """Gaps are fields, or NumPy would spell out each of their bytes at every call."""
         gap = -size % step
-        if gap and step == CACHE_LINE:  # NumPy makes the small ones
+        if gap and step == VECTOR_BYTES:  # NumPy makes the small ones
             fields.append((f"gap_{size}", (np.uint8, (gap,))))
         return size + gap
 
     for name, kind in record.__annotations__.items():
         assert not hasattr(np.record, name), f"NumPy would hide the field {name}"
         dtype = np.dtype(vars(record).get(name, _SCALARS.get(kind)) or layout(kind))
-        step = dtype.alignment if dtype.base.itemsize % CACHE_LINE else CACHE_LINE
+        step = dtype.alignment if dtype.base.itemsize % VECTOR_BYTES else VECTOR_BYTES
         size, alignment = pad_to(step) + dtype.itemsize, max(alignment, step)
         fields.append((name, dtype))
     pad_to(alignment)

@@ -51,6 +51,12 @@ def index_of(grid: Grid, row: int, col: int) -> int:
 
 
 @helper
+def span(grid: Grid) -> range:
+    """The indices from the first cell to the last, with the border between the rows."""
+    return range(grid.stride + 1, grid.extent - grid.stride - 1)
+
+
+@helper
 def cell_at(grid: Grid, index: int) -> tuple[int, int]:
     return index // grid.stride - 1, index % grid.stride - 1
 

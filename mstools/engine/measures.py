@@ -1,29 +1,40 @@
 """How much work a board is."""
 
 from mstools.compiled.jit import helper
+from mstools.engine.grid import DIRECTIONS, span
 from mstools.engine.minefield import FREE, Minefield
-from mstools.engine.moves import click, cover
-from mstools.engine.view import HIDDEN, View
-
-
-@helper
-def clicks_left(field: Minefield, view: View) -> tuple[int, int]:
-    """The fewest clicks that finish the game without chords, and how many of them are zeros.
-
-    Found by playing it: first every zero, and then each safe cell still hidden costs a click.
-    The view, which must have no flags, is used up.
-    """
-    openings = 0
-    for cell in range(field.grid.extent):
-        if (field.number[cell] == 0) & (field.ground[cell] == FREE) & (view.shown[cell] == HIDDEN):
-            click(field, view, cell)
-            openings += 1
-    lone_cells = field.grid.rows * field.grid.cols - field.mines - view.opened
-    return openings + lone_cells, openings
+from mstools.engine.view import View
 
 
 @helper
 def measure(field: Minefield, view: View) -> tuple[int, int]:
-    """The board's 3BV and its number of openings. The view is only scratch."""
-    cover(field, view)
-    return clicks_left(field, view)
+    """The board's 3BV and its number of openings. The view is only scratch.
+
+    Each opening takes one click, and so does each free cell that touches no zero.
+    """
+    grid, is_zero, lone_cells, openings = field.grid, view.shown, 0, 0
+    for cell in range(grid.extent):
+        is_zero[cell] = (field.number[cell] | field.ground[cell]) == FREE
+    for cell in span(grid):
+        spared = field.ground[cell] | is_zero[cell]
+        for direction in range(DIRECTIONS):
+            spared |= is_zero[cell + grid.steps[direction]]
+        lone_cells += spared == 0
+    for cell in span(grid):
+        if is_zero[cell]:
+            _wipe_opening(field, view, cell)
+            openings += 1
+    return openings + lone_cells, openings
+
+
+@helper
+def _wipe_opening(field: Minefield, view: View, first: int) -> None:
+    is_zero, queue, done, end = view.shown, view.log, 0, 1
+    queue[0], is_zero[first] = first, False
+    while done < end:
+        cell = queue[done]
+        for direction in range(DIRECTIONS):
+            queue[end] = neighbour = cell + field.grid.steps[direction]
+            end += is_zero[neighbour]
+            is_zero[neighbour] = False
+        done += 1

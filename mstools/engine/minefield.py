@@ -5,7 +5,7 @@ import numpy.typing as npt
 
 from mstools.compiled.jit import helper
 from mstools.compiled.records import Array, Record, array
-from mstools.engine.grid import DIRECTIONS, GRID_CAPACITY, Grid, index_of, resize
+from mstools.engine.grid import DIRECTIONS, GRID_CAPACITY, Grid, index_of, resize, span
 from mstools.engine.random import Stream
 
 FREE, MINED, NO_GROUND = range(3)
@@ -21,12 +21,12 @@ class Minefield(Record):
 
 @helper
 def clear_field(field: Minefield, rows: int, cols: int) -> None:
+    """Make a field without mines, whose numbers are yet to be counted."""
     grid = field.grid
     resize(grid, rows, cols)
     field.mines = 0
     for cell in range(grid.extent):
         field.ground[cell] = NO_GROUND
-        field.number[cell] = 0
     for row in range(rows):
         first = index_of(grid, row, 0)
         for cell in range(first, first + cols):
@@ -44,13 +44,24 @@ def set_ground(field: Minefield, cell: int, ground: int) -> None:
 
 
 @helper
+def count_numbers(field: Minefield) -> None:
+    """Fill in the numbers, after mines were put straight on the `ground`."""
+    for cell in span(field.grid):
+        number = 0
+        for direction in range(DIRECTIONS):
+            number += field.ground[cell + field.grid.steps[direction]] & MINED
+        field.number[cell] = number
+
+
+@helper
 def load_field(field: Minefield, mines: npt.NDArray[np.bool_]) -> None:
     rows, cols = mines.shape
     clear_field(field, rows, cols)
     for row in range(rows):
         for col in range(cols):
-            if mines[row, col]:
-                set_ground(field, index_of(field.grid, row, col), MINED)
+            field.ground[index_of(field.grid, row, col)] = MINED if mines[row, col] else FREE
+            field.mines += mines[row, col]
+    count_numbers(field)
 
 
 @helper

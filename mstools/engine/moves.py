@@ -29,10 +29,17 @@ def click(field: Minefield, view: View, cell: int) -> None:
         source = view.log[flooded]
         flooded += 1
         if field.number[source] == 0:
-            for direction in range(DIRECTIONS):
-                neighbour = source + view.grid.steps[direction]
-                if view.shown[neighbour] == HIDDEN:
-                    show(view, neighbour, field.number[neighbour])
+            _open_around(field, view, source)
+
+
+@helper
+def _open_around(field: Minefield, view: View, zero: int) -> None:
+    """Every neighbour is written to the log but only the hidden are kept, to spare a branch."""
+    for direction in range(DIRECTIONS):
+        view.log[view.opened] = cell = zero + view.grid.steps[direction]
+        shown, number = view.shown[cell], field.number[cell]
+        view.shown[cell] = number if shown == HIDDEN else shown
+        view.opened += shown == HIDDEN
 
 
 @helper

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 from mstools.compiled.jit import helper
 from mstools.engine.grid import index_of, is_near
-from mstools.engine.minefield import FREE, MINED, Minefield, clear_field, set_ground
+from mstools.engine.minefield import FREE, MINED, Minefield, clear_field, count_numbers, set_ground
 from mstools.engine.random import FOR_MINES, draw_below, start_stream
 from mstools.rules import FIRST_CLICKS, Rules
 
@@ -46,8 +46,10 @@ def deal_next(field: Minefield, deal: Deal) -> int:
     first = index_of(field.grid, 0, 0)
     while field.mines < deal.mines:
         cell = first + draw_below(field.stream, deal.rows * field.grid.stride)
-        if field.ground[cell] == FREE and not is_protected(field, deal, start, cell):
-            set_ground(field, cell, MINED)
+        is_laid = (field.ground[cell] == FREE) & (not is_protected(field, deal, start, cell))
+        field.ground[cell] += is_laid * MINED
+        field.mines += is_laid
+    count_numbers(field)
     if deal.first_click == XP_START and field.ground[start] == MINED:
         while field.ground[first] != FREE:
             first += 1
@@ -60,4 +62,4 @@ def deal_next(field: Minefield, deal: Deal) -> int:
 def is_protected(field: Minefield, deal: Deal, start: int, cell: int) -> bool:
     if deal.first_click == ZERO_START:
         return is_near(field.grid, start, cell)
-    return cell == start and deal.first_click == SAFE_START
+    return (cell == start) & (deal.first_click == SAFE_START)

@@ -40,4 +40,5 @@ def start_stream(stream: Stream, seed: int, game: int, purpose: int) -> None:
 def draw_below(stream: Stream, limit: int) -> int:
     """A number from 0 to limit - 1. The remainder's bias, under limit / 2**63, is negligible."""
     stream.drawn += 1
-    return (mix(stream.key, stream.drawn) & (2**63 - 1)) % limit
+    drawn = np.uint64(mix(stream.key, stream.drawn) & (2**63 - 1))
+    return np.int64(drawn % np.uint64(limit))  # type: ignore[return-value]

@@ -15,7 +15,17 @@ from mstools.engine.moves import click
 from mstools.engine.placement import Deal, is_protected
 from mstools.engine.random import draw_below
 from mstools.engine.view import HIDDEN, View
-from mstools.solver.logic.facts import CLEAR, CLUE, MINE, RESTING, UNKNOWN, Facts, neighbours, push
+from mstools.solver.logic.facts import (
+    CLEAR,
+    CLUE,
+    MINE,
+    NEED_SHIFT,
+    RESTING,
+    UNKNOWN,
+    Facts,
+    push_if,
+    unknown_around,
+)
 from mstools.solver.logic.prove import MANY_NUMBERS, STALLED, Logic
 
 
@@ -64,7 +74,7 @@ def _breach_a_wall(field: Minefield, view: View, facts: Facts) -> None:
     while field.ground[cell] != FREE or view.shown[cell] != HIDDEN:
         cell = (cell + 1) % field.grid.extent
     _change(field, facts, cell, MINED)
-    while facts.state[cell] != MINE or not neighbours(facts, cell, UNKNOWN):
+    while facts.state[cell] != MINE or not unknown_around(facts, cell):
         cell = (cell + 1) % field.grid.extent
     _change(field, facts, cell, FREE)
     facts.state[cell] = CLEAR
@@ -74,13 +84,17 @@ def _breach_a_wall(field: Minefield, view: View, facts: Facts) -> None:
 @helper
 def _change(field: Minefield, facts: Facts, cell: int, ground: int) -> None:
     """Lay or lift a mine in mid-game, and have the clues around it looked at again."""
+    change = ground - field.ground[cell]
     set_ground(field, cell, ground)
     for direction in range(DIRECTIONS):
         clue = cell + field.grid.steps[direction]
-        facts.number[clue] = field.number[clue]
-        if facts.waiting[clue] & RESTING:
-            facts.waiting[clue] &= ~RESTING
-            push(facts.changed, clue)
+        # Only a clue's need has its number in it; that of any cell has the proved mines.
+        if facts.state[clue] == CLUE:
+            facts.outlook[clue] += change << NEED_SHIFT
+        elif facts.state[cell] == MINE:
+            facts.outlook[clue] -= change << NEED_SHIFT
+        push_if(facts.changed, clue, facts.outlook[clue] & RESTING != 0)
+        facts.outlook[clue] &= ~RESTING
 
 
 @helper

@@ -9,11 +9,19 @@ from mstools.engine.random import Stream, draw_below
 from mstools.solver.deep.tree import TREE_WEIGHTS, Tree, look_deeper
 from mstools.solver.endgame.isolated import solve_isolated_region
 from mstools.solver.endgame.layouts import MAX_UNKNOWN, list_board
-from mstools.solver.endgame.search import GAVE_UP, MAX_MOVES, Endgame, search, start_search
+from mstools.solver.endgame.search import (
+    ALL_MOVES,
+    GAVE_UP,
+    MAX_SAFE,
+    Endgame,
+    search,
+    start_search,
+)
 from mstools.solver.logic.facts import UNKNOWN
 from mstools.solver.logic.prove import Logic
-from mstools.solver.lookahead.network import LOOKAHEAD_WEIGHTS, load_weights
-from mstools.solver.lookahead.probe import can_probe
+from mstools.solver.logic.recount import count_in_order
+from mstools.solver.lookahead.network import load_weights
+from mstools.solver.lookahead.paths import can_probe
 from mstools.solver.lookahead.scoring import (
     Lookahead,
     best_guess,
@@ -46,8 +54,8 @@ class Solver(Record):
 
     @staticmethod
     def prepare(solver: "Solver") -> None:
-        load_weights(solver.ahead.network, LOOKAHEAD_WEIGHTS)
-        load_weights(solver.tree.ahead.network, LOOKAHEAD_WEIGHTS)
+        Lookahead.prepare(solver.ahead)
+        Lookahead.prepare(solver.tree.ahead)
         load_weights(solver.tree.network, TREE_WEIGHTS)
 
 
@@ -57,6 +65,8 @@ def choose_guess(solver: Solver, settings: Settings) -> int:
     if settings.random_guesses or not settings.counting:
         logic.stage, solver.win_chance = RANDOM, UNSOLVED
         return _random_cell(solver)
+    if reasons_further(logic, settings):
+        count_in_order(logic)
     logic.stage = ENDGAME
     cell = solve_endgame(solver, settings)
     if cell == NO_CELL and logic.exact and settings.isolated:
@@ -72,6 +82,13 @@ def choose_guess(solver: Solver, settings: Settings) -> int:
         logic.stage = SAFEST
         cell = safest_cell(logic, settings.tie_break)
     return cell
+
+
+@helper
+def reasons_further(logic: Logic, settings: Settings) -> bool:
+    """Whether a guess takes more than the risks, and so must not depend on their rounding."""
+    searches = settings.endgame_layouts or settings.narrow_layouts
+    return bool(searches or settings.two_clicks) and can_probe(logic)
 
 
 @helper
@@ -101,10 +118,10 @@ def _random_cell(solver: Solver) -> int:
 def solve_endgame(solver: Solver, settings: Settings) -> int:
     """The best move and `win_chance`, if few enough layouts remain to search them all."""
     endgame, solver.win_chance = solver.endgame, UNSOLVED
-    wins = search_board(solver, settings, settings.endgame_layouts, MAX_MOVES)
+    wins = search_board(solver, settings, settings.endgame_layouts, ALL_MOVES)
     if wins == GAVE_UP:
         return NO_CELL
-    solver.win_chance = wins / endgame.levels[1].layouts
+    solver.win_chance = wins / endgame.layout_count
     return endgame.best_move if endgame.best_move != NO_CELL else safest_cell(solver.logic, False)
 
 
@@ -116,9 +133,9 @@ def search_board(solver: Solver, settings: Settings, most_layouts: int, breadth:
         logic.exact
         and logic.total.log_layouts < math.log(most_layouts + 0.5)
         and logic.facts.unknown <= MAX_UNKNOWN
-        and logic.facts.unknown + logic.facts.safe.length <= MAX_MOVES
+        and logic.facts.safe.length <= MAX_SAFE
         and list_board(endgame.layouts, logic)
     ):
         return GAVE_UP
     start_search(endgame, logic, settings.endgame_nodes, breadth)
-    return search(endgame)
+    return search(endgame, logic)

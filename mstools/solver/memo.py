@@ -9,8 +9,8 @@ from mstools.compiled.jit import helper
 from mstools.compiled.records import Array, Record, array, scratch
 from mstools.engine.random import mix
 from mstools.engine.view import View
-from mstools.solver.guessing import UNSOLVED, Solver, choose_guess
-from mstools.solver.logic.recount import recount
+from mstools.solver.guessing import UNSOLVED, Solver, choose_guess, reasons_further
+from mstools.solver.logic.recount import count_in_order
 from mstools.solver.strategies import Settings
 
 MEMO_SIZE = 1 << 18
@@ -47,10 +47,10 @@ def recall_or_choose(memo: Memo, view: View, solver: Solver, settings: Settings)
     key, place = look_up(memo, view) if is_early else (0, 0)
     if is_early and memo.keys[place] == key:
         cell, solver.win_chance = memo.cells[place], UNSOLVED
+        if reasons_further(solver.logic, settings):  # leave it as `choose_guess` would
+            count_in_order(solver.logic)
     else:
         cell = choose_guess(solver, settings)
     if is_early and solver.win_chance == UNSOLVED:
         memo.keys[place], memo.cells[place] = key, cell
-        if settings.rivals:  # the tree counts anew, and risks must round alike with and without it
-            recount(solver.logic)
     return cell

@@ -1,13 +1,25 @@
 """The guess of least risk."""
 
-from mstools.compiled.jit import helper
-from mstools.engine.grid import DIRECTIONS, NO_CELL
-from mstools.solver.logic.facts import UNKNOWN
-from mstools.solver.logic.frontier import box_risk, is_traced
-from mstools.solver.logic.prove import Logic, outside_risk, risk
+from mstools.compiled.bits import count_bits, split_lowest
+from mstools.compiled.jit import helper, kernel
+from mstools.engine.grid import NO_CELL, span
+from mstools.solver.logic.facts import UNKNOWN, unknown_around
+from mstools.solver.logic.frontier import box_risk, is_traced, member, traced_around
+from mstools.solver.logic.outside import (
+    CORNERS,
+    MARGIN,
+    corner_of,
+    outside_around,
+    read_strip,
+    strips_in_sight,
+)
+from mstools.solver.logic.prove import Logic, outside_risk
 
 TOLERANCE = 1e-9  # values this close are equal: rounding must not choose the move
 _FRONTIER_DISCOUNT = 0.9  # tuned: a number that also covers frontier cells is harder to read
+_NO_PROMISE = -1.0
+
+Choice = tuple[int, float]  # a cell and its promise
 
 
 @helper
@@ -18,28 +30,74 @@ def least_risk(logic: Logic) -> float:
     return least
 
 
-@helper
+@kernel
 def safest_cell(logic: Logic, tie_break: bool) -> int:
     """Of the cells of least risk, the most promising, or else the first in reading order."""
-    facts, limit = logic.facts, least_risk(logic) * (1 + TOLERANCE)
-    best, best_promise = NO_CELL, -1.0
-    for cell in range(facts.grid.extent):
-        if facts.state[cell] == UNKNOWN and risk(logic, cell) <= limit:
-            promise = _promise(logic, cell) if tie_break else 0.0
-            if promise > best_promise + TOLERANCE:
-                best, best_promise = cell, promise
+    frontier, limit = logic.frontier, least_risk(logic) * (1 + TOLERANCE)
+    best = NO_CELL, _NO_PROMISE
+    if logic.total.outside and outside_risk(logic) <= limit:
+        best = _best_outside(logic) if tie_break else best
+        best = (_first_outside(logic), 0.0) if best[0] == NO_CELL else best
+    for index in range(frontier.box_count):
+        box = frontier.boxes[index]
+        for place in range(box.cells if box_risk(box) <= limit else 0):
+            cell = member(frontier, box, place)
+            best = _better(best, (cell, _promise_at(logic, cell) if tie_break else 0.0))
+    return best[0]
+
+
+@helper
+def _first_outside(logic: Logic) -> int:
+    for cell in range(logic.facts.first_unknown, span(logic.facts.grid).stop):
+        if _is_outside(logic, cell):
+            return cell
+    return NO_CELL
+
+
+@helper
+def _is_outside(logic: Logic, cell: int) -> bool:
+    return logic.facts.state[cell] == UNKNOWN and not is_traced(logic.frontier, cell)
+
+
+@helper
+def _best_outside(logic: Logic) -> Choice:
+    """A corner or a cell of the rim, since any other has more outside neighbours."""
+    facts, best = logic.facts, (NO_CELL, _NO_PROMISE)
+    for corner in range(CORNERS):
+        cell = corner_of(facts.grid, corner)
+        if _is_outside(logic, cell):
+            best = _better(best, (cell, _promise_at(logic, cell)))
+    for first in strips_in_sight(facts):
+        strip = read_strip(facts, first)
+        rim = strip.rim
+        while rim:
+            bit, rim = split_lowest(rim)
+            promise = _promise(logic, outside_around(strip, bit), strip.by_frontier >> bit & 1)
+            best = _better(best, (first + bit - MARGIN, promise))
     return best
 
 
 @helper
-def _promise(logic: Logic, cell: int) -> float:
-    """Roughly, the chance that the cell's number proves something: that it adds no new mine."""
-    on_frontier = outside = 0
-    for direction in range(DIRECTIONS):
-        neighbour = cell + logic.facts.grid.steps[direction]
-        if logic.facts.state[neighbour] == UNKNOWN:
-            on_frontier += is_traced(logic.frontier, neighbour)
-            outside += not is_traced(logic.frontier, neighbour)
-    if on_frontier + outside == 0:
-        return 0.0
-    return (1 - outside_risk(logic)) ** outside * (_FRONTIER_DISCOUNT if on_frontier else 1.0)
+def _better(one: Choice, other: Choice) -> Choice:
+    margin = -TOLERANCE if other[0] < one[0] else TOLERANCE
+    return other if other[1] > one[1] + margin else one
+
+
+@helper
+def _promise_at(logic: Logic, cell: int) -> float:
+    around, traced = (
+        unknown_around(logic.facts, cell),
+        traced_around(logic.frontier, logic.facts, cell),
+    )
+    return _promise(logic, count_bits(around & ~traced), count_bits(traced))
+
+
+@helper
+def _promise(logic: Logic, outside: int, on_frontier: int) -> float:
+    """Roughly, the chance that a cell's number proves something: that it adds no new mine."""
+    promise = _FRONTIER_DISCOUNT if on_frontier else 1.0 * (outside > 0)
+    power = 1 - outside_risk(logic)
+    for bit in range(4):  # of `outside`, which is at most 8
+        promise *= power if outside >> bit & 1 else 1.0
+        power *= power
+    return promise

@@ -18,7 +18,7 @@ class Settings(NamedTuple):
     tie_break: bool = True
     endgame_layouts: int = 500
     endgame_nodes: int = 100_000
-    narrow_layouts: int = 2000
+    narrow_layouts: int = 800
     isolated: bool = True
     fifty_fifties: bool = True
     chains: bool = True
@@ -47,7 +47,8 @@ STRATEGIES = {
         reach=0.88,
         margin=0.8,
         outside_margin=0.84,
-        rivals=6,
+        rivals=4,
+        gap=0.045,
     ),
 }
 DEFAULT_STRATEGY = "lookahead"

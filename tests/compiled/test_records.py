@@ -1,6 +1,6 @@
 import numpy as np
 
-from mstools.compiled.records import CACHE_LINE, Array, Record, allocate, array, layout
+from mstools.compiled.records import VECTOR_BYTES, Array, Record, allocate, array, layout
 from mstools.compiled.simd import Stored
 
 
@@ -16,8 +16,8 @@ class Outer(Record):
     inners: Array[Inner] = array(Inner, 2)
 
 
-def test_vectors_lie_on_cache_lines_whatever_stands_before_them():
+def test_vectors_lie_within_cache_lines_whatever_stands_before_them():
     outer = allocate(Outer)
     addresses = [inner.vector.lane.ctypes.data for inner in outer.inners]
-    assert [address % CACHE_LINE for address in addresses] == [0, 0]
+    assert [address % VECTOR_BYTES for address in addresses] == [0, 0]
     assert layout(Outer).fields["number"][1] == 8

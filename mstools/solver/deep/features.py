@@ -7,6 +7,7 @@ import math
 
 import numpy as np
 
+from mstools.compiled.bits import count_bits, split_lowest
 from mstools.compiled.jit import helper
 from mstools.compiled.records import Array, Record, array
 from mstools.engine.grid import NO_CELL
@@ -46,7 +47,7 @@ def describe_node(node: Node, ahead: Lookahead, lane: int) -> None:
     for index in range(_NEXT_AT, NODE_FEATURES):
         node.features[index] = 0.0
     own = (
-        ahead.network.output.lane[lane],
+        1.0 * ahead.network.output.lane[lane],
         node.two_clicks,
         1.0 * (node.depth == 0),
         node.depth / (node.depth + 2),
@@ -67,12 +68,13 @@ def describe_next_click(
     node: Node, ahead: Lookahead, click: Candidate, nodes: Array[Node], first_child: int
 ) -> None:
     """Note the click that was scored last, whose outcomes are the node's children."""
-    followed = stall_risk = 0.0
-    for index in range(ahead.outcome_count):
-        child, outcome = nodes[first_child + index], ahead.outcomes[index]
+    followed, stall_risk, weighed = 0.0, 0.0, ahead.outcomes.weighed
+    for index in range(count_bits(weighed)):
+        lane, weighed = split_lowest(weighed)
+        child = nodes[first_child + index]
         share = child.chance / (node.chance * click.safety)
         followed += share * child.is_followed
-        stall_risk += share * (1 - outcome.safest)
+        stall_risk += share * (1 - ahead.outcomes.safest.lane[lane])
         for place in range(FEATURES):
             node.features[_MEANS_AT + place] += share * child.features[place]
     for place in range(POSITION_FEATURES):

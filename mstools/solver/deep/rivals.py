@@ -5,8 +5,8 @@ import math
 from mstools.compiled.jit import helper
 from mstools.compiled.records import Array, Record, array
 from mstools.engine.grid import NO_CELL
-from mstools.solver.lookahead.candidates import Candidates
-from mstools.solver.safest import TOLERANCE
+from mstools.solver.lookahead.candidates import Candidates, beats
+from mstools.solver.lookahead.probe import ROUNDING
 from mstools.solver.strategies import MAX_RIVALS
 
 
@@ -30,12 +30,12 @@ def choose_rivals(rivals: Rivals, candidates: Candidates, most: int, gap: float)
         cell, score = NO_CELL, floor
         for index in range(candidates.count):
             candidate = candidates.entries[index]
-            if score * (1 + TOLERANCE) < candidate.score < ceiling:
+            if candidate.score < ceiling and beats(candidate, cell, score):
                 cell, score = candidate.cell, candidate.score
         if cell == NO_CELL:
             return
         add_rival(rivals, cell, score)
-        floor, ceiling = rivals.entries[0].score * (1 - gap), score * (1 - TOLERANCE)
+        floor, ceiling = rivals.entries[0].score * (1 - gap), score * (1 - ROUNDING)
 
 
 @helper
@@ -50,7 +50,7 @@ def leader(rivals: Rivals) -> Rival:
     best = rivals.entries[0]
     for index in range(1, rivals.count):
         rival = rivals.entries[index]
-        if not rival.is_dropped and (best.is_dropped or rival.score > best.score + TOLERANCE):
+        if not rival.is_dropped and (best.is_dropped or rival.score > best.score + ROUNDING):
             best = rival
     return best
 
@@ -70,6 +70,6 @@ def drop_behind(rivals: Rivals, gap: float) -> int:
 def deepened(rivals: Rivals, score: float) -> float:
     """What the deeper look made of a candidate's score."""
     for index in range(rivals.count):
-        if abs(rivals.entries[index].first_score - score) <= score * TOLERANCE:
+        if abs(rivals.entries[index].first_score - score) <= score * ROUNDING:
             return rivals.entries[index].score
     return score

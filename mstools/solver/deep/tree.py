@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from mstools.compiled.bits import split_lowest
 from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Array, Record, array
 from mstools.compiled.simd import LANES
@@ -28,7 +29,7 @@ from mstools.solver.logic.prove import Logic
 from mstools.solver.logic.recount import count_supposed, recount
 from mstools.solver.lookahead.candidates import Candidate, candidate_at
 from mstools.solver.lookahead.network import Network, evaluate
-from mstools.solver.lookahead.probe import can_probe
+from mstools.solver.lookahead.paths import can_probe
 from mstools.solver.lookahead.scoring import (
     Lookahead,
     best_guess,
@@ -99,7 +100,7 @@ def grow(tree: Tree, logic: Logic, gap: float) -> None:
     recount(logic)
 
 
-@helper
+@kernel
 def _add_outcomes(
     tree: Tree,
     ahead: Lookahead,
@@ -115,16 +116,18 @@ def _add_outcomes(
     if parent != _NO_PARENT:
         chance, depth = tree.nodes[parent].chance, tree.nodes[parent].depth + 1
     known_mines = mines_around(logic.facts, click.cell)
-    for index in range(ahead.outcome_count):
-        outcome, node = ahead.outcomes[index], tree.nodes[tree.node_count]
+    weighed = ahead.outcomes.weighed
+    while weighed:
+        count, weighed = split_lowest(weighed)
+        node, safe_cells = tree.nodes[tree.node_count], int(ahead.outcomes.safe_cells.lane[count])
         tree.node_count += 1
         node.rival, node.parent, node.depth = rival, parent, depth
-        node.cell, node.number = click.cell, known_mines + outcome.count
-        node.chance = chance * ahead.probe.chances.lane[outcome.count]
-        interest = node.chance * _PER_SAFE_CELL ** max(outcome.safe_cells - 1, 0)
+        node.cell, node.number = click.cell, known_mines + count
+        node.chance = chance * ahead.probe.chances.lane[count]
+        interest = node.chance * _PER_SAFE_CELL ** max(safe_cells - 1, 0)
         node.is_followed = interest > (_LIKELY_LATER if depth else _LIKELY_FIRST)
         node.is_followed &= depth < _MOST_DEPTH
-        describe_node(node, ahead, outcome.count)
+        describe_node(node, ahead, count)
 
 
 @helper
@@ -148,7 +151,7 @@ def _follow_level(tree: Tree, logic: Logic, first: int, end: int) -> None:
             waiting = 0
 
 
-@helper
+@kernel
 def _follow(tree: Tree, logic: Logic, index: int) -> None:
     """Suppose an outcome, and add those of the best click there."""
     ahead, node, step = tree.ahead, tree.nodes[index], index
@@ -185,7 +188,7 @@ def _correct_scores(tree: Tree, count: int) -> None:
     for lane in range(count):
         for index in range(NODE_FEATURES):
             network.features[index].lane[lane] = tree.nodes[tree.batch[lane]].features[index]
-    evaluate(network)
+    evaluate(network, network.first.biases, 0)
     for lane in range(count):
         node = tree.nodes[tree.batch[lane]]
         correction = math.expm1(network.output.lane[lane])

@@ -7,8 +7,8 @@ from mstools.compiled.bits import split_lowest
 from mstools.compiled.jit import helper, kernel
 from mstools.engine.grid import NO_CELL
 from mstools.solver.endgame.layouts import MAX_UNKNOWN, list_component
-from mstools.solver.endgame.search import GAVE_UP, MAX_MOVES, Endgame, search, start_search
-from mstools.solver.logic.facts import UNKNOWN, neighbours
+from mstools.solver.endgame.search import ALL_MOVES, GAVE_UP, Endgame, search, start_search
+from mstools.solver.logic.facts import unknown_around
 from mstools.solver.logic.frontier import Component, box_of, member
 from mstools.solver.logic.prove import Logic
 from mstools.solver.strategies import Settings
@@ -27,8 +27,8 @@ def solve_isolated_region(endgame: Endgame, logic: Logic, settings: Settings) ->
                 first, chosen = cell, index
     if first == NO_CELL or not list_component(endgame.layouts, logic, components[chosen]):
         return NO_CELL
-    start_search(endgame, logic, settings.endgame_nodes, MAX_MOVES)
-    if search(endgame) == GAVE_UP:
+    start_search(endgame, logic, settings.endgame_nodes, ALL_MOVES)
+    if search(endgame, logic) == GAVE_UP:
         return NO_CELL
     return endgame.best_move if endgame.best_move != NO_CELL else first
 
@@ -42,7 +42,7 @@ def _first_cell_if_sealed(logic: Logic, component: Component) -> int:
         cells += box.cells
         for place in range(box.cells):
             cell = member(frontier, box, place)
-            first, around = min(first, cell), neighbours(facts, cell, UNKNOWN)
+            first, around = min(first, cell), unknown_around(facts, cell)
             while around:
                 direction, around = split_lowest(around)
                 other = box_of(frontier, cell + facts.grid.steps[direction])

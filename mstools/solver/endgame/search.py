@@ -1,47 +1,42 @@
 """Perfect play, by search over the layouts that remain.
 
-Of a set of layouts, best play wins the most that any live cell can: the sum, over the numbers
-that it may show, of what is won among the layouts that show it. With no live cell nothing more
-can be learnt, and exactly one layout is won.
+Of a set of layouts, best play wins the most that any live cell can: those that it wins among the
+layouts where the cell is free. A live cell that is free in all of them costs nothing, and parts
+them by its number. With no live cell nothing more can be learnt, and exactly one layout is won.
 
-A set has a bit for each layout, so splitting and counting take 64 layouts a step. Only its
-words that are not zero are kept, so small sets stay cheap however many layouts there were.
+A layout holds the numbers of all its cells in four words, one for each binary digit, so that a
+few steps a layout find every live cell at once. A set is a run of `Endgame.stack`.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
-from mstools.compiled.bits import count_bits, lowest_bit, split_lowest
+from mstools.compiled.bits import count_bits, split_lowest
+from mstools.compiled.bytes import EACH_BYTE
 from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Array, Record, array
-from mstools.engine.grid import DIRECTIONS, NO_CELL, is_near
+from mstools.engine.grid import NO_CELL, is_near
 from mstools.engine.random import mix
-from mstools.solver.endgame.layouts import Layouts
+from mstools.rules import MAX_INT64
+from mstools.solver.endgame.layouts import MAX_UNKNOWN, Layouts
 from mstools.solver.logic.prove import Logic
 from mstools.solver.strategies import MAX_LAYOUTS
 
 GAVE_UP = -1
-MAX_MOVES = 256  # the unknown cells, and safe ones that are not open yet
-_MINED = DIRECTIONS + 1  # after the numbers 0 to 8
-_ROOT, _NO_FLOOR = 1, 0
+ALL_MOVES = MAX_UNKNOWN  # as a breadth
+MAX_SAFE = 200  # cells that are proved safe but not open: each makes the search a call deeper
+_DIGITS = 4
 _WORD = 64
-_MAX_WORDS = MAX_LAYOUTS // _WORD
 _TRANSPOSITIONS = 1 << 20
-_WORTH_REMEMBERING = 6  # layouts
+_WORTH_REMEMBERING = 4  # layouts
+_MOST_IN_A_BYTE = 255
+_RANK_SHIFT = 32
 
 
-class Word(Record):
-    row: int  # of `Endgame.shows`, for the first move
-    bits: int
-
-
-class Level(Record):
-    """The state of the search at one depth."""
-
-    layouts: int
-    word_count: int
-    move_count: int
-    moves: Array[int] = array(np.int64, MAX_MOVES)  # live ones, as mined * MAX_MOVES + move
-    words: Array[Word] = array(Word, _MAX_WORDS)
+class Layout(Record):
+    mines: int  # a bit for each of the listed cells
+    digits: Array[int] = array(np.int64, _DIGITS)  # of the free cells' numbers
 
 
 class Transposition(Record):
@@ -50,224 +45,272 @@ class Transposition(Record):
 
 
 class Endgame(Record):
+    layout_count: int
     budget: int  # nodes left
     breadth: int  # the safest moves tried at each turn after the first
     salt: int  # keeps the entries of earlier searches from matching
     place_mask: int
     best_move: int
-    move_count: int
-    cells: Array[int] = array(np.int64, MAX_MOVES)  # of the moves, in reading order
-    around: Array[int] = array(np.int64, MAX_MOVES)
-    own_bit: Array[int] = array(np.int64, MAX_MOVES)
-    numbers: Array[int] = array(np.int64, MAX_MOVES)  # that each move can show, a bit each
-    shows: Array[int] = array(np.int64, _MAX_WORDS * MAX_MOVES, _MINED + 1)
-    number: Array[int] = array(np.int8, _MAX_WORDS * MAX_MOVES, _WORD)
-    levels: Array[Level] = array(Level, MAX_MOVES + 2)
+    top: int  # of the stack
+    depth: int  # in guesses
+    around: Array[int] = array(np.int64, _WORD)  # each listed cell's neighbours among them
+    mined: Array[int] = array(np.int64, MAX_UNKNOWN + 1, _WORD)  # layouts, by depth and cell
+    entries: Array[Layout] = array(Layout, MAX_LAYOUTS)
+    stack: Array[int] = array(np.int32, (MAX_UNKNOWN + 2) * MAX_LAYOUTS)  # of entries
     transpositions: Array[Transposition] = array(Transposition, _TRANSPOSITIONS)
     layouts: Layouts
 
 
+class Doubt(NamedTuple):
+    """What a set of layouts leaves open, a bit a cell."""
+
+    risky: int  # a mine in some
+    certain: int  # a mine in all
+    live: int
+    digit: int  # of the numbers: one that differs on a cell that is not risky, if any does
+    differing: int  # the cells on which it does
+
+
 @kernel
 def start_search(endgame: Endgame, logic: Logic, budget: int, breadth: int) -> None:
-    """Tabulate what each listed cell, and each safe cell not yet opened, shows in each layout."""
-    layouts, safe = endgame.layouts, logic.facts.safe
-    endgame.move_count = 0
-    for index in range(layouts.cell_count):
-        _add_move(endgame, logic, layouts.cells[index])
-    for index in range(safe.length):
-        _add_move(endgame, logic, safe.cells[index])
-    root, moves = endgame.levels[1], endgame.move_count
-    root.layouts = layouts.end - layouts.first
-    root.word_count = (root.layouts + _WORD - 1) // _WORD
-    for index in range(root.word_count):
-        first = layouts.first + index * _WORD
-        count = min(_WORD, layouts.end - first)
-        root.words[index].row = index * moves
-        root.words[index].bits = -1 if count == _WORD else (1 << count) - 1
-        for move in range(moves):
-            _tabulate(endgame, move, index * moves + move, first, count)
-    endgame.levels[0].move_count = moves
-    for move in range(moves):
-        endgame.levels[0].moves[move] = move
-    endgame.budget, endgame.breadth = budget, breadth
-    endgame.salt, endgame.place_mask = endgame.salt + 1, 255
-    while endgame.place_mask < min(32 * root.layouts, _TRANSPOSITIONS - 1):
+    """Work out the numbers of the layouts that were listed."""
+    layouts = endgame.layouts
+    for bit in range(layouts.cell_count):
+        endgame.around[bit] = _listed_near(layouts, logic, layouts.cells[bit])
+    endgame.layout_count = endgame.top = layouts.end - layouts.first
+    for index in range(endgame.layout_count):
+        _fill_numbers(
+            endgame, endgame.entries[index], layouts.partials[layouts.first + index].mines
+        )
+        endgame.stack[index] = index
+    endgame.budget, endgame.breadth, endgame.depth = budget, breadth, 0
+    endgame.salt, endgame.place_mask = mix(endgame.salt, 0), 255
+    while endgame.place_mask < min(8 * endgame.layout_count, _TRANSPOSITIONS - 1):
         endgame.place_mask = 2 * endgame.place_mask + 1
 
 
 @helper
-def _add_move(endgame: Endgame, logic: Logic, cell: int) -> None:
-    """Insert it in reading order, so that ties do not depend on how the cells were found."""
-    around = own_bit = 0
-    for index in range(endgame.layouts.cell_count):
-        other = endgame.layouts.cells[index]
-        around |= is_near(logic.facts.grid, cell, other) << index
-        own_bit |= (other == cell) << index
-    if around == 0:
-        return
-    move = endgame.move_count
-    while move and endgame.cells[move - 1] > cell:
-        endgame.cells[move], endgame.around[move] = (
-            endgame.cells[move - 1],
-            endgame.around[move - 1],
-        )
-        endgame.own_bit[move] = endgame.own_bit[move - 1]
-        move -= 1
-    endgame.cells[move], endgame.around[move], endgame.own_bit[move] = cell, around, own_bit
-    endgame.numbers[endgame.move_count] = 0
-    endgame.move_count += 1
+def _listed_near(layouts: Layouts, logic: Logic, cell: int) -> int:
+    near = 0
+    for bit in range(layouts.cell_count):
+        near |= is_near(logic.facts.grid, cell, layouts.cells[bit]) << bit
+    return near
 
 
 @helper
-def _tabulate(endgame: Endgame, move: int, row: int, first: int, count: int) -> None:
-    for number in range(_MINED + 1):
-        endgame.shows[row, number] = 0
-    around, own_bit, numbers = endgame.around[move], endgame.own_bit[move], 0
-    for bit in range(count):
-        mines = endgame.layouts.partials[first + bit].mines
-        number = count_bits(mines & around)
-        number = _MINED if mines & own_bit else number
-        endgame.shows[row, number] |= 1 << bit
-        endgame.number[row, bit] = number
-        numbers |= 1 << number
-    endgame.numbers[move] |= numbers & ~(1 << _MINED)
+def _fill_numbers(endgame: Endgame, layout: Layout, mines: int) -> None:
+    layout.mines, ones, twos, fours, eights = mines, 0, 0, 0, 0
+    while mines:
+        bit, mines = split_lowest(mines)
+        carry = endgame.around[bit] & ~layout.mines
+        ones, carry = ones ^ carry, ones & carry
+        twos, carry = twos ^ carry, twos & carry
+        fours, eights = fours ^ carry, eights | fours & carry
+    layout.digits[0], layout.digits[1], layout.digits[2], layout.digits[3] = (
+        ones,
+        twos,
+        fours,
+        eights,
+    )
 
 
-@helper
-def search(endgame: Endgame) -> int:
+@kernel
+def search(endgame: Endgame, logic: Logic) -> int:
     """The layouts won by perfect play, or GAVE_UP. Sets `best_move`, to a cell or NO_CELL."""
     endgame.best_move = NO_CELL
-    wins = _wins(endgame, _ROOT, _NO_FLOOR)
-    return wins if endgame.budget >= 0 else GAVE_UP
-
-
-@helper
-def wins_after(endgame: Endgame, cell: int) -> int:
-    """After `search`: the layouts won by opening a cell and then playing perfectly, or GAVE_UP."""
-    move = wins = 0
-    while endgame.cells[move] != cell:
-        move += 1
-    for number in range(_MINED):
-        if _split(endgame, endgame.levels[1], endgame.levels[2], move, number):
-            wins += _wins(endgame, _ROOT + 1, _NO_FLOOR)
+    if logic.facts.safe.length:
+        endgame.depth = 1
+        wins = _wins_after_safe_cells(endgame, logic, 0, endgame.layout_count, 0)
+    else:
+        wins = _wins(endgame, 0, _drop_twins(endgame), 0)
     return wins if endgame.budget >= 0 else GAVE_UP
 
 
 @kernel
-def _wins(endgame: Endgame, depth: int, floor: int) -> int:
-    """The layouts won at a level, if that is above `floor`; or else a bound no higher than it."""
-    level = endgame.levels[depth]
-    key = place = 0
-    if level.layouts >= _WORTH_REMEMBERING and depth > 1:
-        key = _hash(level)
-        place = key >> 20 & endgame.place_mask
-        key ^= endgame.salt
-        entry = endgame.transpositions[place]
-        if entry.key == key and entry.wins >= -floor:
-            return abs(entry.wins)
+def wins_after(endgame: Endgame, cell: int) -> int:
+    """After `search`: the layouts won by opening a cell and then playing perfectly, or GAVE_UP."""
+    bit = count = 0
+    while endgame.layouts.cells[bit] != cell:
+        bit += 1
+    for index in range(endgame.layout_count):
+        endgame.stack[count] = index
+        count += ~endgame.entries[index].mines >> bit & 1
+    endgame.depth = 1
+    wins = _wins(endgame, 0, count, 0)
+    return wins if endgame.budget >= 0 else GAVE_UP
+
+
+@helper
+def _drop_twins(endgame: Endgame) -> int:
+    """Of layouts that no live cell tells apart only one can be won, so only one is searched."""
+    live, kept = _doubt_of(endgame, 0, endgame.layout_count).live, 0
+    for index in range(endgame.layout_count):
+        layout = endgame.entries[index]
+        key = mix(0, layout.mines & live)
+        for digit in range(_DIGITS):
+            key = mix(key, layout.digits[digit] & live)
+        seen, key = endgame.transpositions[key & endgame.place_mask], key + endgame.salt
+        endgame.stack[kept] = index
+        kept += seen.key != key
+        seen.key = key
+    return kept
+
+
+@kernel
+def _wins_after_safe_cells(
+    endgame: Endgame, logic: Logic, first: int, count: int, opened: int
+) -> int:
+    """The layouts won once the cells that are proved safe have all been opened."""
+    if opened == logic.facts.safe.length or count == 1:
+        return _wins(endgame, first, count, 0)
+    near = _listed_near(endgame.layouts, logic, logic.facts.safe.cells[opened])
+    wins, end = 0, first + count
+    while first < end:
+        number, alike = count_bits(endgame.entries[endgame.stack[first]].mines & near), first
+        for place in range(first, end):
+            alike = _keep_if(
+                endgame, place, alike, count_bits(_layout_at(endgame, place).mines & near) == number
+            )
+        wins += _wins_after_safe_cells(endgame, logic, first, alike - first, opened + 1)
+        first = alike
+    return wins
+
+
+@helper
+def _layout_at(endgame: Endgame, place: int) -> Layout:
+    return endgame.entries[endgame.stack[place]]
+
+
+@helper
+def _keep_if(endgame: Endgame, place: int, end: int, is_kept: bool) -> int:
+    """Swap a layout to the end of those kept so far. Returns their new end."""
+    endgame.stack[place], endgame.stack[end] = endgame.stack[end], endgame.stack[place]
+    return end + is_kept
+
+
+@helper
+def _doubt_of(endgame: Endgame, first: int, count: int) -> Doubt:
+    risky, certain = 0, -1
+    some, every = (0, 0, 0, 0), (-1, -1, -1, -1)
+    for place in range(first, first + count):
+        mines, digits = _layout_at(endgame, place).mines, _layout_at(endgame, place).digits
+        risky, certain = risky | mines, certain & mines
+        some = some[0] | digits[0], some[1] | digits[1], some[2] | digits[2], some[3] | digits[3]
+        every = (
+            every[0] & (digits[0] | mines),
+            every[1] & (digits[1] | mines),
+            every[2] & (digits[2] | mines),
+            every[3] & (digits[3] | mines),
+        )
+    live = telling = differing = 0
+    for digit in range(_DIGITS - 1, -1, -1):
+        varies = some[digit] & ~every[digit]
+        live |= varies
+        telling, differing = (digit, varies & ~risky) if varies & ~risky else (telling, differing)
+    return Doubt(risky, certain, live, telling, differing)
+
+
+@kernel
+def _wins(endgame: Endgame, first: int, count: int, floor: int) -> int:
+    """The layouts of a set that are won, if that is above `floor`; or else a bound no higher."""
+    if count <= max(floor, 1):
+        return count
     endgame.budget -= 1
-    choices = _list_moves(endgame, level, endgame.levels[depth - 1])
-    best = 1 if choices == 0 else 0
-    for choice in range(choices if depth == 1 else min(choices, endgame.breadth)):
-        mined, move = divmod(level.moves[choice], MAX_MOVES)
-        hope = level.layouts - mined
-        if hope <= max(best, floor) or endgame.budget < 0:
-            best = max(best, hope)
-            break
-        if _is_dominated(endgame, level, choice):
-            continue
-        numbers, child = endgame.numbers[move], endgame.levels[depth + 1]
-        while numbers and hope > max(best, floor):
-            number, numbers = split_lowest(numbers)
-            layouts = _split(endgame, level, child, move, number)
-            if layouts > 1:
-                hope -= layouts
-                hope += _wins(endgame, depth + 1, max(0, max(best, floor) - hope))
-        if hope > best:
-            best = hope
-            if depth == 1:
-                endgame.best_move = endgame.cells[move]
-    if key:
-        entry = endgame.transpositions[place]
-        entry.key, entry.wins = key, best if best > floor else -best
+    doubt = _doubt_of(endgame, first, count)
+    if doubt.differing:
+        return _wins_of_parts(endgame, first, count, floor, doubt) if count > 2 else 2
+    if doubt.live == 0:
+        return 1
+    if count - 1 <= max(floor, 1) and endgame.depth:
+        return count - 1
+    if count < _WORTH_REMEMBERING:
+        return _wins_by_guessing(endgame, first, count, floor, doubt.live)
+    key = _key_of(endgame, first, count, doubt.risky & ~doubt.certain)
+    entry = endgame.transpositions[(key - endgame.salt) & endgame.place_mask]
+    if entry.key == key and entry.wins >= -floor:
+        return abs(entry.wins)
+    best = _wins_by_guessing(endgame, first, count, floor, doubt.live)
+    entry.key, entry.wins = key, best if best > floor else -best
     return best
 
 
 @helper
-def _hash(level: Level) -> int:
-    key = 0
-    for index in range(level.word_count):
-        key = mix(mix(key, level.words[index].row), level.words[index].bits)
+def _wins_of_parts(endgame: Endgame, first: int, count: int, floor: int, doubt: Doubt) -> int:
+    """Part a set by one digit of a safe cell. The smaller part is searched first."""
+    cell, middle = doubt.differing & -doubt.differing, first
+    for place in range(first, first + count):
+        has_digit = _layout_at(endgame, place).digits[doubt.digit] & cell != 0
+        middle = _keep_if(endgame, place, middle, has_digit)
+    low, high = (first, middle - first), (middle, first + count - middle)
+    (small, few), (large, many) = (low, high) if low[1] < high[1] else (high, low)
+    wins = _wins(endgame, small, few, max(floor - many, 0)) if few > 1 else 1
+    return wins + _wins(endgame, large, many, max(floor - wins, 0))
+
+
+@helper
+def _key_of(endgame: Endgame, first: int, count: int, in_doubt: int) -> int:
+    """Only the cells in doubt count, so a region is searched once however the rest turned out."""
+    key = endgame.salt
+    for place in range(first, first + count):
+        key += mix(0, _layout_at(endgame, place).mines & in_doubt)
     return key
 
 
 @helper
-def _list_moves(endgame: Endgame, level: Level, parent: Level) -> int:
-    """List the live moves, safest first, and return how many of them need trying.
-
-    A live cell that is safe costs nothing, so it is the only one.
-    """
-    count = 0
-    for index in range(parent.move_count):
-        move = parent.moves[index] % MAX_MOVES
-        mined = _mined_if_live(endgame, level, move)
-        if mined < 0:
-            continue
-        entry, place = mined * MAX_MOVES + move, count
-        while place and level.moves[place - 1] > entry:
-            level.moves[place] = level.moves[place - 1]
-            place -= 1
-        level.moves[place] = entry
-        count += 1
-        if mined == 0:
-            for unseen in range(index + 1, parent.move_count):
-                level.moves[count] = parent.moves[unseen]
-                count += 1
-            level.move_count = count
-            return 1
-    level.move_count = count
-    return count
+def _wins_by_guessing(endgame: Endgame, first: int, count: int, floor: int, live: int) -> int:
+    """Try the live cells from the safest down, while one could still win more."""
+    depth, child, tried, best = endgame.depth, endgame.top, 0, 0
+    _count_mines(endgame, first, count)
+    for _ in range(endgame.breadth if depth else ALL_MOVES):
+        if tried == live:
+            break
+        bit = _safest_of(endgame, live & ~tried)
+        hope = count - endgame.mined[depth, bit]
+        if hope <= max(best, floor) or endgame.budget < 0:
+            return max(best, hope)
+        # A move is no better than an earlier one that is free whenever it is.
+        if tried & ~_gather_survivors(endgame, first, count, bit) == 0:
+            endgame.depth, endgame.top = depth + 1, child + hope
+            wins = _wins(endgame, child, hope, max(best, floor))
+            endgame.depth, endgame.top = depth, child
+            if wins > best and depth == 0:
+                endgame.best_move = endgame.layouts.cells[bit]
+            best = max(best, wins)
+        tried |= 1 << bit
+    return best
 
 
 @helper
-def _mined_if_live(endgame: Endgame, level: Level, move: int) -> int:
-    """In how many of the level's layouts the move is a mine, or -1 if it is not live."""
-    mined, others, number = 0, 0, _MINED
-    for index in range(level.word_count):
-        row, bits = level.words[index].row + move, level.words[index].bits
-        mined += count_bits(bits & endgame.shows[row, _MINED])
-        free = bits & ~endgame.shows[row, _MINED]
-        if number == _MINED and free:
-            number = endgame.number[row, lowest_bit(free)]
-        others |= free & ~endgame.shows[row, number]
-    return mined if others else -1
+def _count_mines(endgame: Endgame, first: int, count: int) -> None:
+    """Fill this depth's `mined`, adding eight cells at a time in the bytes of a word."""
+    for start in range(first, first + count, _MOST_IN_A_BYTE):
+        for shift in range(8):
+            sums = 0
+            for place in range(start, min(start + _MOST_IN_A_BYTE, first + count)):
+                sums += _layout_at(endgame, place).mines >> shift & EACH_BYTE
+            for bit in range(shift, endgame.layouts.cell_count, 8):
+                earlier = endgame.mined[endgame.depth, bit] * (start > first)
+                endgame.mined[endgame.depth, bit] = earlier + (sums >> (bit - shift) & 0xFF)
 
 
 @helper
-def _is_dominated(endgame: Endgame, level: Level, choice: int) -> bool:
-    """A move is no better than an earlier one that is safe whenever it is."""
-    move = level.moves[choice] % MAX_MOVES
-    for earlier in range(choice):
-        rival, riskier = level.moves[earlier] % MAX_MOVES, 0
-        for index in range(level.word_count):
-            row, bits = level.words[index].row, level.words[index].bits
-            riskier |= (
-                bits & endgame.shows[row + rival, _MINED] & ~endgame.shows[row + move, _MINED]
-            )
-        if not riskier:
-            return True
-    return False
+def _safest_of(endgame: Endgame, cells: int) -> int:
+    """The bit of the cell that is a mine least often, and of those the first in reading order."""
+    least = MAX_INT64
+    while cells:
+        bit, cells = split_lowest(cells)
+        rank = endgame.mined[endgame.depth, bit] << _RANK_SHIFT | endgame.layouts.cells[bit] * _WORD
+        least = min(least, rank | bit)
+    return least & (_WORD - 1)
 
 
 @helper
-def _split(endgame: Endgame, level: Level, child: Level, move: int, number: int) -> int:
-    """Make the child the layouts in which the move shows the number, and count them."""
-    count = layouts = 0
-    for index in range(level.word_count):
-        row = level.words[index].row
-        bits = level.words[index].bits & endgame.shows[row + move, number]
-        child.words[count].row, child.words[count].bits = row, bits
-        count += bits != 0
-        layouts += count_bits(bits)
-    child.word_count, child.layouts = count, layouts
-    return layouts
+def _gather_survivors(endgame: Endgame, first: int, count: int, bit: int) -> int:
+    """Copy the layouts in which a cell is free to the top. Returns the cells mined in any."""
+    end, risky = endgame.top, 0
+    for place in range(first, first + count):
+        mines = _layout_at(endgame, place).mines
+        is_free = ~mines >> bit & 1
+        endgame.stack[end] = endgame.stack[place]
+        end, risky = end + is_free, risky | mines & -is_free
+    return risky

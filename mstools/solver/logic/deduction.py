@@ -9,15 +9,14 @@ from mstools.solver.logic.facts import (
     CLUE,
     COUNT_IS_STALE,
     RESTING,
-    UNKNOWN,
     Facts,
-    mines_around,
-    neighbours,
+    need_of,
     pop,
-    push,
+    push_if,
     settle,
+    unknown_around,
 )
-from mstools.solver.logic.window import BIT_STEPS, CENTRE, cell_of_bit, spread
+from mstools.solver.logic.window import CENTRE, cell_of_bit, clues_beside, spread
 
 
 @helper
@@ -26,19 +25,16 @@ def deduce_from_singles(facts: Facts) -> bool:
     unknown_before = facts.unknown
     while facts.changed.length:
         clue = pop(facts.changed)
-        around = neighbours(facts, clue, UNKNOWN)
-        need = facts.number[clue] - mines_around(facts, clue)
-        if 0 < need < count_bits(around):
-            facts.need[clue], facts.around[clue] = need, around
-            if not facts.waiting[clue] & AWAITS_PAIRS:
-                push(facts.unpaired, clue)
-            facts.waiting[clue] |= RESTING | AWAITS_PAIRS
-            continue
-        facts.state[clue] = CLEAR
-        if need < 0 or need > count_bits(around):
+        need, around = need_of(facts, clue), unknown_around(facts, clue)
+        is_open = (need > 0) & (need < count_bits(around))
+        push_if(facts.unpaired, clue, is_open & (facts.outlook[clue] & AWAITS_PAIRS == 0))
+        facts.outlook[clue] |= is_open * (RESTING | AWAITS_PAIRS)
+        facts.state[clue] = CLUE if is_open else CLEAR
+        if (need < 0) | (need > count_bits(around)):
             facts.broken = clue
-        while around:
-            direction, around = split_lowest(around)
+        decided = around * (not is_open)
+        while decided:
+            direction, decided = split_lowest(decided)
             settle(facts, clue + facts.grid.steps[direction], need > 0)
     return facts.unknown < unknown_before
 
@@ -51,9 +47,9 @@ def deduce_from_pairs(facts: Facts) -> bool:
         if facts.state[clue] == CLUE:
             if _deduce_with_partners(facts, clue):
                 return True
-            if not facts.waiting[clue] & AWAITS_COUNT:
-                push(facts.uncounted, clue)
-            facts.waiting[clue] = RESTING | AWAITS_COUNT | COUNT_IS_STALE
+            outlook = facts.outlook[clue]
+            push_if(facts.uncounted, clue, outlook & AWAITS_COUNT == 0)
+            facts.outlook[clue] = outlook & ~AWAITS_PAIRS | AWAITS_COUNT | COUNT_IS_STALE
         facts.unpaired.length -= 1
     return False
 
@@ -62,14 +58,14 @@ def deduce_from_pairs(facts: Facts) -> bool:
 def _deduce_with_partners(facts: Facts, clue: int) -> bool:
     """If one clue needs as many mines more than another as it has cells of its own, those
     cells are mines and the other's own cells are safe. Two clues can prove nothing else."""
-    cells = spread(facts.around[clue], CENTRE)
-    partners = _clues_sharing_a_cell(facts, clue)
+    cells = spread(unknown_around(facts, clue), CENTRE)
+    partners = clues_beside(facts, clue, unknown_around(facts, clue))
     while partners:
         bit, partners = split_lowest(partners)
         partner = cell_of_bit(clue, facts.grid.stride, bit)
-        partner_cells = spread(facts.around[partner], bit)
+        partner_cells = spread(unknown_around(facts, partner), bit)
         ours, theirs = cells & ~partner_cells, partner_cells & ~cells
-        surplus = facts.need[clue] - facts.need[partner]
+        surplus = need_of(facts, clue) - need_of(facts, partner)
         ours_are_mines = surplus == count_bits(ours)
         if (ours_are_mines | (-surplus == count_bits(theirs))) & (cells != partner_cells):
             mines, proved = (ours if ours_are_mines else theirs), ours | theirs
@@ -78,14 +74,3 @@ def _deduce_with_partners(facts: Facts, clue: int) -> bool:
                 settle(facts, cell_of_bit(clue, facts.grid.stride, bit), mines >> bit & 1 == 1)
             return True
     return False
-
-
-@helper
-def _clues_sharing_a_cell(facts: Facts, clue: int) -> int:
-    """The other clues that touch one of a clue's unknown cells, as a window on the clue."""
-    found, around = 0, facts.around[clue]
-    while around:
-        direction, around = split_lowest(around)
-        clues = neighbours(facts, clue + facts.grid.steps[direction], CLUE)
-        found |= spread(clues, CENTRE + BIT_STEPS[direction])
-    return found & ~(1 << CENTRE)

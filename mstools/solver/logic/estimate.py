@@ -10,7 +10,7 @@ import math
 
 from mstools.compiled.bits import count_bits, split_lowest
 from mstools.compiled.jit import helper, kernel
-from mstools.solver.logic.facts import Facts
+from mstools.solver.logic.facts import Facts, need_of, unknown_around
 from mstools.solver.logic.frontier import Frontier, box_risk
 from mstools.solver.logic.graph import Graph, weigh_boxes
 from mstools.solver.logic.total import Total, balanced_log_odds, share_out
@@ -52,13 +52,13 @@ def _doubted(risk: float) -> float:
 
 @helper
 def _fit_clue(frontier: Frontier, facts: Facts, clue: int) -> None:
-    expected, around = 0.0, facts.around[clue]
-    cells, need = count_bits(around), facts.need[clue]
+    expected, around = 0.0, unknown_around(facts, clue)
+    cells, need = count_bits(around), need_of(facts, clue)
     while around:
         direction, around = split_lowest(around)
         expected += frontier.boxes[frontier.box_at[clue + facts.grid.steps[direction]]].mined
     factor = need / expected * (cells - expected) / (cells - need)
-    around = facts.around[clue]
+    around = unknown_around(facts, clue)
     while around:
         direction, around = split_lowest(around)
         cell = clue + facts.grid.steps[direction]

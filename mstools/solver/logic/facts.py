@@ -7,17 +7,22 @@ waits its turn for each kind of reasoning, cheapest first, so nothing is looked 
 
 import numpy as np
 
-from mstools.compiled.bits import count_bits
+from mstools.compiled.bytes import RUN, flag_of_each, word_at
 from mstools.compiled.jit import helper
 from mstools.compiled.records import Array, Record, array
-from mstools.engine.grid import DIRECTIONS, GRID_CAPACITY, NO_CELL, Grid, resize
+from mstools.engine.grid import DIRECTIONS, GRID_CAPACITY, NO_CELL, Grid, index_of, resize
 from mstools.engine.view import BORDER, View
 from mstools.rules import MAX_CELLS
 
-# A cell's state. The bits are a byte apart so that `neighbours` gathers them all at once.
-CLEAR, UNKNOWN, MINE, CLUE, OFF_BOARD = 0, 1, 1 << 8, 1 << 16, 1 << 24
-# What a clue is waiting for.
-RESTING, AWAITS_PAIRS, AWAITS_COUNT, COUNT_IS_STALE = 1, 2, 4, 8
+UNKNOWN, MINE, CLUE, CLEAR, OFF_BOARD = 1, 2, 4, 8, 16  # a cell's state
+# A cell's `outlook` is one word, so that a change beside it is one write. Its low byte has the
+# unknown neighbours, a bit a direction; then come the turns that a clue waits for, and its need.
+ALL_AROUND = 0xFF
+RESTING, AWAITS_PAIRS, AWAITS_COUNT, COUNT_IS_STALE = 1 << 8, 1 << 9, 1 << 10, 1 << 11
+NEED_SHIFT = 16
+_ABOVE, _BELOW, _LEFT, _RIGHT = 0b00000111, 0b11100000, 0b00101001, 0b10010100
+# Runs of states are read up to three rows below a cell, and so past the border.
+_STATES = GRID_CAPACITY + 2 * (MAX_CELLS + 1) + 2 * RUN
 
 
 class Cells(Record):
@@ -31,14 +36,11 @@ class Facts(Record):
     grid: Grid
     mines_left: int  # among the unknown cells
     unknown: int
+    first_unknown: int  # or a cell before it
     seen: int  # opened cells taken in from the view's log
     broken: int  # a number that cannot be satisfied, or NO_CELL
-    state: Array[int] = array(np.int32, GRID_CAPACITY)
-    number: Array[int] = array(np.int8, GRID_CAPACITY)
-    waiting: Array[int] = array(np.int8, GRID_CAPACITY)
-    # For each clue, as of its last turn in `changed`:
-    need: Array[int] = array(np.int8, GRID_CAPACITY)
-    around: Array[int] = array(np.int64, GRID_CAPACITY)  # its unknown neighbours, a bit each
+    state: Array[int] = array(np.int8, _STATES)
+    outlook: Array[int] = array(np.int32, GRID_CAPACITY)
     safe: Cells  # proved safe, and perhaps not opened yet
     clues: Cells  # every clue, among cells that have stopped being one
     changed: Cells
@@ -48,8 +50,14 @@ class Facts(Record):
 
 @helper
 def push(stack: Cells, cell: int) -> None:
+    push_if(stack, cell, True)
+
+
+@helper
+def push_if(stack: Cells, cell: int, condition: bool) -> None:
+    """The cell is written either way: a branch that cannot be predicted would cost more."""
     stack.cells[stack.length] = cell
-    stack.length += 1
+    stack.length += condition
 
 
 @helper
@@ -59,16 +67,57 @@ def pop(stack: Cells) -> int:
 
 
 @helper
+def unknown_around(facts: Facts, cell: int) -> int:
+    """A cell's unknown neighbours, one bit a direction."""
+    return facts.outlook[cell] & ALL_AROUND
+
+
+@helper
+def need_of(facts: Facts, clue: int) -> int:
+    return facts.outlook[clue] >> NEED_SHIFT
+
+
+@helper
+def mines_around(facts: Facts, cell: int) -> int:
+    """How many neighbours of a cell that is not open are proved mines."""
+    return -need_of(facts, cell)
+
+
+@helper
+def neighbours(facts: Facts, cell: int, state: int) -> int:
+    """The neighbours that are in a state, one bit a direction."""
+    return flag_of_each(bytes_around(facts.grid, facts.state, cell), state)
+
+
+@helper
+def bytes_around(grid: Grid, values: Array[int], cell: int) -> int:
+    """The values of a cell's neighbours, one byte a direction."""
+    above, below = word_at(values, cell - grid.stride - 1), word_at(values, cell + grid.stride - 1)
+    beside = word_at(values, cell - 1)
+    return above & 0xFFFFFF | (beside & 0xFF) << 24 | (beside & 0xFF0000) << 16 | below << 40
+
+
+@helper
 def forget(facts: Facts, view: View) -> None:
     """Start afresh on a view's board, knowing only its size and total."""
-    resize(facts.grid, view.grid.rows, view.grid.cols)
-    facts.mines_left, facts.unknown = view.mines, view.grid.rows * view.grid.cols
-    facts.seen, facts.broken = 0, NO_CELL
+    grid = facts.grid
+    resize(grid, view.grid.rows, view.grid.cols)
+    facts.mines_left, facts.unknown = view.mines, grid.rows * grid.cols
+    facts.first_unknown, facts.seen, facts.broken = index_of(grid, 0, 0), 0, NO_CELL
     facts.safe.length = facts.clues.length = facts.changed.length = 0
     facts.unpaired.length = facts.uncounted.length = 0
-    for cell in range(view.grid.extent):
+    for cell in range(grid.extent):
         facts.state[cell] = OFF_BOARD if view.shown[cell] == BORDER else UNKNOWN
-        facts.waiting[cell] = 0
+    for cell in range(grid.extent):
+        facts.outlook[cell] = ALL_AROUND
+    for cell in range(grid.extent, grid.extent + 2 * (grid.stride + RUN)):
+        facts.state[cell] = OFF_BOARD
+    for col in range(grid.cols):
+        facts.outlook[index_of(grid, 0, col)] &= ~_ABOVE
+        facts.outlook[index_of(grid, grid.rows - 1, col)] &= ~_BELOW
+    for row in range(grid.rows):
+        facts.outlook[index_of(grid, row, 0)] &= ~_LEFT
+        facts.outlook[index_of(grid, row, grid.cols - 1)] &= ~_RIGHT
 
 
 @helper
@@ -82,10 +131,12 @@ def learn(facts: Facts, view: View) -> None:
 @helper
 def add_number(facts: Facts, cell: int, number: int) -> None:
     if facts.state[cell] == UNKNOWN:
-        _resolve(facts, cell)
-    facts.state[cell], facts.number[cell] = CLUE, number
-    push(facts.changed, cell)
-    push(facts.clues, cell)
+        _resolve(facts, cell, False)
+    facts.outlook[cell] += number << NEED_SHIFT
+    says_anything = facts.outlook[cell] != 0
+    facts.state[cell] = CLUE if says_anything else CLEAR
+    push_if(facts.changed, cell, says_anything)
+    push_if(facts.clues, cell, says_anything)
 
 
 @helper
@@ -93,56 +144,46 @@ def copy_facts(copy: Facts, facts: Facts) -> None:
     """Copy a position that needs a guess, where no cell is safe and no clue waits."""
     resize(copy.grid, facts.grid.rows, facts.grid.cols)
     copy.mines_left, copy.unknown = facts.mines_left, facts.unknown
-    copy.seen, copy.broken, copy.clues.length = facts.seen, NO_CELL, facts.clues.length
+    copy.first_unknown, copy.seen, copy.broken = facts.first_unknown, facts.seen, NO_CELL
     copy.safe.length = copy.changed.length = copy.unpaired.length = copy.uncounted.length = 0
     for cell in range(facts.grid.extent):
-        copy.state[cell], copy.waiting[cell] = facts.state[cell], facts.waiting[cell]
+        copy.state[cell] = facts.state[cell]
+    for cell in range(facts.grid.extent):
+        copy.outlook[cell] = facts.outlook[cell]
+    copy.clues.length = facts.clues.length
     for index in range(facts.clues.length):
-        copy.clues.cells[index] = clue = facts.clues.cells[index]
-        copy.number[clue], copy.need[clue] = facts.number[clue], facts.need[clue]
-        copy.around[clue] = facts.around[clue]
+        copy.clues.cells[index] = facts.clues.cells[index]
 
 
 @helper
 def settle(facts: Facts, cell: int, is_mine: bool) -> None:
     """Record the proof that an unknown cell is a mine, or safe."""
-    _resolve(facts, cell)
-    if is_mine:
-        facts.state[cell] = MINE
-        facts.mines_left -= 1
-    else:
-        facts.state[cell] = CLEAR
-        push(facts.safe, cell)
+    _resolve(facts, cell, is_mine)
+    facts.state[cell] = MINE if is_mine else CLEAR
+    facts.mines_left -= is_mine
+    push_if(facts.safe, cell, not is_mine)
 
 
 @helper
-def _resolve(facts: Facts, cell: int) -> None:
-    """One unknown fewer: wake the resting clues around it.
-
-    Every neighbour is written to the stack but only those are kept, since a branch that
-    cannot be predicted costs more than all eight writes.
-    """
+def _resolve(facts: Facts, cell: int, is_mine: bool) -> None:
+    """One unknown fewer: tell its neighbours, and wake the resting clues among them."""
     facts.unknown -= 1
-    length = facts.changed.length
     for direction in range(DIRECTIONS):
-        neighbour = cell + facts.grid.steps[direction]
-        waiting = facts.waiting[neighbour]
-        facts.changed.cells[length] = neighbour
-        length += waiting & RESTING
-        facts.waiting[neighbour] = waiting & ~RESTING
-    facts.changed.length = length
+        neighbour, way_back = cell + facts.grid.steps[direction], DIRECTIONS - 1 - direction
+        outlook = facts.outlook[neighbour]
+        push_if(facts.changed, neighbour, outlook & RESTING != 0)
+        facts.outlook[neighbour] = (outlook & ~(RESTING | 1 << way_back)) - (is_mine << NEED_SHIFT)
 
 
 @helper
-def neighbours(facts: Facts, cell: int, state: int) -> int:
-    """The neighbours that are UNKNOWN, or a MINE, or a CLUE: one bit a direction."""
-    gathered = 0
-    for direction in range(DIRECTIONS):
-        gathered |= facts.state[cell + facts.grid.steps[direction]] << direction
-    return (gathered // state) & 0xFF
-
-
-@helper
-def mines_around(facts: Facts, cell: int) -> int:
-    """How many of a cell's neighbours are proved mines."""
-    return count_bits(neighbours(facts, cell, MINE))
+def sort(stack: Cells) -> None:
+    """Shell's sort, which for the few cells of most positions is an insertion sort."""
+    gap, cells = stack.length // 32 + 1, stack.cells
+    while gap:
+        for index in range(gap, stack.length):
+            cell, place = cells[index], index
+            while place >= gap and cells[place - gap] > cell:
+                cells[place] = cells[place - gap]
+                place -= gap
+            cells[place] = cell
+        gap = 0 if gap == 1 else gap // 3 + 1

@@ -12,7 +12,15 @@ from mstools.compiled.jit import helper
 from mstools.compiled.records import Array, Record, array
 from mstools.engine.grid import DIRECTIONS, GRID_CAPACITY
 from mstools.rules import MAX_CELLS
-from mstools.solver.logic.facts import CLUE, COUNT_IS_STALE, Cells, Facts, neighbours, push
+from mstools.solver.logic.facts import (
+    CLUE,
+    COUNT_IS_STALE,
+    Cells,
+    Facts,
+    neighbours,
+    push,
+    unknown_around,
+)
 from mstools.solver.logic.window import BIT_STEPS, CENTRE, spread
 
 OUTSIDE = -1  # in place of a box
@@ -71,6 +79,15 @@ def is_traced(frontier: Frontier, cell: int) -> bool:
 
 
 @helper
+def traced_around(frontier: Frontier, facts: Facts, cell: int) -> int:
+    """A cell's neighbours on the frontier, one bit a direction."""
+    traced = 0
+    for direction in range(DIRECTIONS):
+        traced |= is_traced(frontier, cell + facts.grid.steps[direction]) << direction
+    return traced & unknown_around(facts, cell)
+
+
+@helper
 def box_of(frontier: Frontier, cell: int) -> int:
     """The box of an unknown cell, or OUTSIDE."""
     return frontier.box_at[cell] if is_traced(frontier, cell) else OUTSIDE
@@ -108,8 +125,8 @@ def trace_component(frontier: Frontier, facts: Facts, clue: int) -> Component:
 @helper
 def _meet(frontier: Frontier, facts: Facts, clue: int) -> None:
     frontier.met[clue] = frontier.stamp
-    frontier.unboxed[clue] = count_bits(facts.around[clue])
-    facts.waiting[clue] &= ~COUNT_IS_STALE
+    frontier.unboxed[clue] = count_bits(unknown_around(facts, clue))
+    facts.outlook[clue] &= ~COUNT_IS_STALE
     push(frontier.half_done, clue)
 
 
@@ -128,7 +145,7 @@ def _take_nearest_to_finished(frontier: Frontier) -> int:
 @helper
 def _box_cells_of(frontier: Frontier, facts: Facts, clue: int) -> None:
     """Group a clue's unboxed cells by the set of clues that each touches."""
-    unboxed, around = 0, facts.around[clue]
+    unboxed, around = 0, unknown_around(facts, clue)
     while around:
         direction, around = split_lowest(around)
         cell = clue + facts.grid.steps[direction]

@@ -18,7 +18,7 @@ from mstools.compiled.bits import count_bits, lowest_bit, split_lowest
 from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Array, Record, array
 from mstools.engine.grid import DIRECTIONS, GRID_CAPACITY
-from mstools.solver.logic.facts import Facts
+from mstools.solver.logic.facts import Facts, need_of, unknown_around
 from mstools.solver.logic.frontier import Box, Component, Frontier, member
 
 CHOOSE = np.array([[comb(n, k) for k in range(DIRECTIONS + 1)] for n in range(DIRECTIONS + 1)], "d")
@@ -124,10 +124,10 @@ def _plan_layer(graph: Graph, frontier: Frontier, facts: Facts, box: Box) -> boo
     while clues:
         direction, clues = split_lowest(clues)
         clue, slot = cell + facts.grid.steps[direction], transition.slots[transition.slot_count]
-        need = facts.need[clue]
+        need = need_of(facts, clue)
         slot.mask = need | need >> 1 | need >> 2
         if frontier.unboxed[clue] == 0:  # tracing ran it down; here it counts down again
-            frontier.unboxed[clue] = count_bits(facts.around[clue])
+            frontier.unboxed[clue] = count_bits(unknown_around(facts, clue))
             room = _runs_of(graph.free_bits, slot.mask)
             if not room:
                 return False

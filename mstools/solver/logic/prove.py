@@ -96,22 +96,31 @@ def _prove_by_components(logic: Logic) -> bool:
     clear_graph(logic.graph)
     while facts.uncounted.length:
         clue = pop(facts.uncounted)
-        facts.waiting[clue] &= ~AWAITS_COUNT
-        is_stale = facts.state[clue] == CLUE and facts.waiting[clue] & COUNT_IS_STALE
+        facts.outlook[clue] &= ~AWAITS_COUNT
+        is_stale = facts.state[clue] == CLUE and facts.outlook[clue] & COUNT_IS_STALE
         if is_stale and _count_component(logic, clue):
             return True
     return False
 
 
 @kernel
-def _count_component(logic: Logic, clue: int) -> bool:
-    """Says whether the clue's component proved a cell, or its own impossibility."""
-    frontier, graph = logic.frontier, logic.graph
+def add_component(logic: Logic, clue: int) -> None:
+    """Trace a clue's component and build its graph."""
+    frontier = logic.frontier
     component = trace_component(frontier, logic.facts, clue)
-    build_paths(graph, frontier, logic.facts, component)
+    build_paths(logic.graph, frontier, logic.facts, component)
     if component.tangled:
         first_cell = frontier.boxes[component.first_box].first_cell
         component.fewest, component.most = 0, frontier.members.length - first_cell
+
+
+@kernel
+def _count_component(logic: Logic, clue: int) -> bool:
+    """Says whether the clue's component proved a cell, or its own impossibility."""
+    frontier, graph = logic.frontier, logic.graph
+    add_component(logic, clue)
+    component = frontier.components[frontier.component_count - 1]
+    if component.tangled:
         return False
     if component.first_ending == component.end_node:
         logic.facts.broken = clue
@@ -127,6 +136,8 @@ def _prove_by_total(logic: Logic) -> int:
     """Count the components that `_prove_by_components` left out, and join them all."""
     facts, frontier, total = logic.facts, logic.frontier, logic.total
     _drop_finished_clues(facts)
+    while facts.state[facts.first_unknown] != UNKNOWN and facts.unknown:
+        facts.first_unknown += 1
     for index in range(facts.clues.length):
         clue = facts.clues.cells[index]
         if not is_traced(frontier, clue) and _count_component(logic, clue):

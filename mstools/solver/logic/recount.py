@@ -1,26 +1,36 @@
-"""A position that might come about, counted like a real one.
+"""A position counted afresh, whether it is real or might only come about.
 
-Its safe cells are left unknown, with no risk, so that opening one is weighed like any click.
+A supposed position's safe cells are left unknown, with no risk, so that opening one is weighed
+like any click.
 """
 
+from mstools.compiled.bits import count_bits, split_lowest
 from mstools.compiled.jit import helper, kernel
+from mstools.solver.logic.estimate import estimate_risks
 from mstools.solver.logic.facts import (
     CLEAR,
     CLUE,
     RESTING,
-    UNKNOWN,
-    mines_around,
-    neighbours,
+    need_of,
     pop,
     settle,
+    sort,
+    unknown_around,
 )
-from mstools.solver.logic.frontier import clear_frontier, is_traced, member, trace_component
-from mstools.solver.logic.graph import build_paths, clear_graph
-from mstools.solver.logic.prove import Logic
+from mstools.solver.logic.frontier import clear_frontier, is_traced, member
+from mstools.solver.logic.graph import clear_graph
+from mstools.solver.logic.prove import Logic, add_component
 from mstools.solver.logic.total import join_components, plan_total
 
 
-@helper
+@kernel
+def count_in_order(logic: Logic) -> None:
+    """Count a stalled position so that no rounding depends on the clicks that led to it."""
+    sort(logic.facts.clues)
+    recount(logic)
+
+
+@kernel
 def count_supposed(logic: Logic) -> None:
     """Count a position after `add_number` has supposed numbers that some layout fits."""
     recount(logic)
@@ -30,26 +40,28 @@ def count_supposed(logic: Logic) -> None:
 
 @kernel
 def recount(logic: Logic) -> None:
-    """Weigh every cell and settle none, or find that the count cannot be `exact`."""
+    """Weigh every cell, and settle only mines that a single number shows."""
     facts, frontier = logic.facts, logic.frontier
     while facts.changed.length:
         clue = pop(facts.changed)
-        facts.around[clue] = around = neighbours(facts, clue, UNKNOWN)
-        facts.need[clue] = facts.number[clue] - mines_around(facts, clue)
-        facts.state[clue], facts.waiting[clue] = (CLUE, RESTING) if around else (CLEAR, 0)
+        around = unknown_around(facts, clue)
+        mines = around * (need_of(facts, clue) == count_bits(around))
+        facts.state[clue] = CLEAR if mines == around else CLUE
+        facts.outlook[clue] |= RESTING * (mines != around)
+        while mines:
+            direction, mines = split_lowest(mines)
+            settle(facts, clue + facts.grid.steps[direction], True)
     clear_frontier(frontier)
     clear_graph(logic.graph)
     for index in range(facts.clues.length):
         clue = facts.clues.cells[index]
-        if facts.state[clue] == CLUE and not is_traced(frontier, clue):
-            component = trace_component(frontier, facts, clue)
-            build_paths(logic.graph, frontier, facts, component)
-            if component.tangled:
-                logic.exact = False
-                return
+        if (facts.state[clue] == CLUE) & (not is_traced(frontier, clue)):
+            add_component(logic, clue)
     logic.exact = plan_total(logic.total, frontier, facts.mines_left, facts.unknown)
     if logic.exact:
         join_components(logic.total, logic.graph, frontier)
+    else:
+        estimate_risks(logic.total, logic.graph, frontier, facts)
 
 
 @helper

@@ -31,6 +31,7 @@ class Total(Record):
     fewest: int  # mines on the frontier
     span: int  # how many more it can hold
     weight_count: int
+    link_count: int  # at most: each ending links each weight of its row to one of the next
     last_row: int
     weight: float  # of all layouts
     log_layouts: float
@@ -45,12 +46,13 @@ class Total(Record):
 def plan_total(total: Total, frontier: Frontier, mines: int, unknown: int) -> bool:
     """Give each component its row. Returns whether the whole can be counted exactly."""
     total.mines, total.outside = mines, unknown - frontier.members.length
-    total.fewest = total.span = total.last_row = 0
+    total.fewest = total.span = total.last_row = total.link_count = 0
     tangled = False
     for index in range(frontier.component_count):
         component = frontier.components[index]
         component.row = total.last_row
         total.last_row += total.span + 1
+        total.link_count += (total.span + 1) * (component.most - component.fewest + 1)
         total.fewest += component.fewest
         total.span += component.most - component.fewest
         tangled |= component.tangled

@@ -1,15 +1,24 @@
 """The cells that are worth trying as a guess. The choice follows David Hill's solver."""
 
-from mstools.compiled.bits import count_bits
-from mstools.compiled.jit import helper
+from mstools.compiled.bits import count_bits, split_lowest
+from mstools.compiled.bytes import RUN
+from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Array, Record, array
-from mstools.engine.grid import DIRECTIONS
-from mstools.solver.logic.facts import UNKNOWN, neighbours
-from mstools.solver.logic.frontier import is_traced
+from mstools.engine.grid import Grid
+from mstools.solver.logic.facts import unknown_around
+from mstools.solver.logic.outside import (
+    CORNERS,
+    MARGIN,
+    OWN_BITS,
+    STRIP,
+    corner_of,
+    read_strip,
+    strips_in_sight,
+)
 from mstools.solver.logic.prove import Logic, outside_risk, risk
 from mstools.solver.lookahead.fifty_fifties import Shape, Threats, influence
 from mstools.solver.lookahead.outcomes import try_click
-from mstools.solver.lookahead.probe import Probe
+from mstools.solver.lookahead.probe import ROUNDING, Probe
 from mstools.solver.safest import TOLERANCE, safest_cell
 from mstools.solver.strategies import Settings
 
@@ -42,32 +51,65 @@ def list_free_guesses(
     candidates.count = 0
     for place in range(shape.members.length):
         cell = shape.members.cells[place]
-        if risk(logic, cell) < shape.chance + TOLERANCE:
+        if risk(logic, cell) < shape.chance + ROUNDING:
             consider(candidates, probe, logic, settings, cell, 0.0)
 
 
 @helper
 def list_guesses(candidates: Candidates, probe: Probe, logic: Logic, settings: Settings) -> None:
     """The frontier cells, and the better outside ones, that are nearly as safe as the best."""
-    facts, least = logic.facts, settings.margin * candidates.top_safety
+    members, least = logic.frontier.members, settings.margin * candidates.top_safety
     candidates.count = 0
-    fallback = safest_cell(logic, True)
-    consider(candidates, probe, logic, settings, fallback, 0.0)
-    try_outside = 1 - outside_risk(logic) > settings.outside_margin * candidates.top_safety
-    for cell in range(facts.grid.extent):
-        if facts.state[cell] != UNKNOWN or cell == fallback:
-            continue
-        if is_traced(logic.frontier, cell) or (try_outside and _stands_out(logic, cell)):
-            consider(candidates, probe, logic, settings, cell, least)
+    for index in range(members.length):
+        if (1 - risk(logic, members.cells[index])) * (1 + settings.influence) > least:
+            consider(candidates, probe, logic, settings, members.cells[index], least)
+    if 1 - outside_risk(logic) > settings.outside_margin * candidates.top_safety:
+        _list_outside(candidates, probe, logic, settings, least)
+    if candidates.count == 0:
+        consider(candidates, probe, logic, settings, safest_cell(logic, True), 0.0)
+
+
+@helper
+def _list_outside(
+    candidates: Candidates, probe: Probe, logic: Logic, settings: Settings, least: float
+) -> None:
+    """Nooks, which are often zeros, and the cells that tell of the frontier; or all of a few."""
+    facts = logic.facts
+    for first in strips_in_sight(facts):
+        strip = read_strip(facts, first)
+        is_few = logic.total.outside < _FEW_OUTSIDE
+        cells = (
+            strip.level & OWN_BITS
+            if is_few
+            else strip.rim | _corners_in(facts.grid, first) & strip.level
+        )
+        while cells:
+            bit, cells = split_lowest(cells)
+            cell = first + bit - MARGIN
+            if (
+                is_few
+                | strip.by_frontier >> bit & 1
+                | (count_bits(unknown_around(facts, cell)) <= _NOOK)
+            ):
+                consider(candidates, probe, logic, settings, cell, least)
+
+
+@helper
+def _corners_in(grid: Grid, first: int) -> int:
+    corners = 0
+    for corner in range(CORNERS):
+        place = corner_of(grid, corner) - first
+        corners |= (0 <= place < STRIP) << (place + MARGIN) % RUN
+    return corners
 
 
 @helper
 def list_safe_cells(candidates: Candidates, logic: Logic) -> None:
-    """List the cells without risk in a supposed position, which leaves them unknown."""
-    candidates.count = 0
-    for cell in range(logic.facts.grid.extent if candidates.top_safety == 1.0 else 0):
-        if logic.facts.state[cell] == UNKNOWN and risk(logic, cell) == 0.0:
-            _add(candidates, cell, 1.0, 1.0)
+    """List the frontier cells without risk in a supposed position, which leaves them unknown."""
+    members, candidates.count = logic.frontier.members, 0
+    for index in range(members.length if candidates.top_safety == 1.0 else 0):
+        if risk(logic, members.cells[index]) == 0.0:
+            _add(candidates, members.cells[index], 1.0, 1.0)
 
 
 @helper
@@ -77,6 +119,12 @@ def candidate_at(candidates: Candidates, cell: int) -> Candidate:
     while candidates.entries[index].cell != cell:
         index += 1
     return candidates.entries[index]
+
+
+@helper
+def beats(candidate: Candidate, cell: int, score: float) -> bool:
+    """Whether it scores more than another cell, or as much and comes first in reading order."""
+    return candidate.score > score * (1 - ROUNDING if candidate.cell < cell else 1 + ROUNDING)
 
 
 @helper
@@ -98,17 +146,7 @@ def best_live_safety(probe: Probe, logic: Logic) -> float:
         ceiling = top
 
 
-@helper
-def _stands_out(logic: Logic, cell: int) -> bool:
-    """Whether an outside cell is a nook, which is often a zero, or tells of the frontier."""
-    around = neighbours(logic.facts, cell, UNKNOWN)
-    stands_out = logic.total.outside < _FEW_OUTSIDE or count_bits(around) <= _NOOK
-    for direction in range(DIRECTIONS):
-        stands_out |= is_traced(logic.frontier, cell + logic.facts.grid.steps[direction])
-    return stands_out
-
-
-@helper
+@kernel
 def consider(
     candidates: Candidates, probe: Probe, logic: Logic, settings: Settings, cell: int, least: float
 ) -> None:
@@ -116,7 +154,7 @@ def consider(
     safety = hope = 1 - risk(logic, cell)
     if settings.influence > 0.0 and safety * (1 + settings.influence) > least:
         hope += settings.influence * influence(candidates.threats, probe, logic, cell)
-    if hope >= least - TOLERANCE:
+    if hope >= least - ROUNDING:
         _add(candidates, cell, safety, hope)
 
 

@@ -11,7 +11,16 @@ from mstools.compiled.bits import count_bits, split_lowest
 from mstools.compiled.jit import helper
 from mstools.compiled.records import Array, Record, array
 from mstools.engine.grid import DIRECTIONS, NO_CELL, is_near
-from mstools.solver.logic.facts import CLUE, MINE, OFF_BOARD, UNKNOWN, Facts, neighbours
+from mstools.solver.logic.facts import (
+    CLUE,
+    MINE,
+    OFF_BOARD,
+    UNKNOWN,
+    Facts,
+    need_of,
+    neighbours,
+    unknown_around,
+)
 
 _LONGEST = 16
 
@@ -53,9 +62,9 @@ def trace_chain(chain: Chain, facts: Facts, first: int) -> bool:
 @helper
 def _linked(facts: Facts, clue: int, cell: int) -> int:
     """The cell that a clue links to the given one, or NO_CELL."""
-    if facts.need[clue] != 1 or count_bits(facts.around[clue]) != 2:
+    if need_of(facts, clue) != 1 or count_bits(unknown_around(facts, clue)) != 2:
         return NO_CELL
-    one, rest = split_lowest(facts.around[clue])
+    one, rest = split_lowest(unknown_around(facts, clue))
     other, _ = split_lowest(rest)
     return 2 * clue + facts.grid.steps[one] + facts.grid.steps[other] - cell
 

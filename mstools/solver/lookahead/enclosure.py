@@ -4,93 +4,115 @@ A frontier cell is *sealed* if it has no outside neighbour. Progress elsewhere w
 reach it, so the *doubt* there, risk times safety, will probably cost a guess in any case.
 """
 
+import math
+
 import numpy as np
 
-from mstools.compiled.bits import split_lowest
+from mstools.compiled.bits import count_bits
 from mstools.compiled.jit import helper
 from mstools.compiled.records import Array, Record, array
 from mstools.compiled.simd import Lanes, each
-from mstools.engine.grid import DIRECTIONS
-from mstools.solver.logic.facts import CLUE, UNKNOWN, Cells, neighbours, push
-from mstools.solver.logic.frontier import Component, box_risk, is_traced, member
+from mstools.engine.grid import cell_at
+from mstools.rules import MAX_CELLS
+from mstools.solver.logic.facts import (
+    CLUE,
+    UNKNOWN,
+    Cells,
+    Facts,
+    push_if,
+    unknown_around,
+)
+from mstools.solver.logic.frontier import box_risk, traced_around
 from mstools.solver.logic.prove import Logic
-from mstools.solver.lookahead.outcomes import risks_after
-from mstools.solver.lookahead.probe import MAX_PROBED, Probe
+from mstools.solver.logic.window import CENTRE, RADIUS, ROW_BITS, window_of
+from mstools.solver.lookahead.paths import MAX_PROBED
+from mstools.solver.lookahead.probe import Probe, risks_after
 
 LARGE_POCKET = 16
+_EDGE = sum(
+    1 << row * ROW_BITS + col for row in range(7) for col in range(7) if {row, col} & {0, 6}
+)
 
 
 class Enclosure(Record):
     doubt: float
     sealed_doubt: float
     sealed_in_box: Array[int] = array(np.int64, MAX_PROBED)
+    # For each component: its cells that are not sealed, and the doubt on those that are.
+    exposed: Array[int] = array(np.int64, MAX_PROBED)
+    sealed_doubts: Array[float] = array(np.float64, MAX_PROBED)
     sealed: Cells
-    pocket: Cells
+    rows: Array[float] = array(np.float32, MAX_CELLS)  # of the frontier's members
+    cols: Array[float] = array(np.float32, MAX_CELLS)
 
 
 @helper
 def map_enclosure(enclosure: Enclosure, logic: Logic) -> None:
+    frontier = logic.frontier
     enclosure.doubt = enclosure.sealed_doubt = 0.0
     enclosure.sealed.length = 0
-    for index in range(logic.frontier.box_count):
-        box, before = logic.frontier.boxes[index], enclosure.sealed.length
-        for place in range(box.cells):
-            if _is_sealed(logic, member(logic.frontier, box, place)):
-                push(enclosure.sealed, member(logic.frontier, box, place))
-        enclosure.sealed_in_box[index] = enclosure.sealed.length - before
+    for index in range(frontier.box_count):
+        enclosure.sealed_in_box[index] = enclosure.exposed[index] = 0
+        enclosure.sealed_doubts[index] = 0.0
+    for index in range(frontier.members.length):
+        cell = frontier.members.cells[index]
+        enclosure.rows[index], enclosure.cols[index] = cell_at(logic.facts.grid, cell)
+        is_sealed = (
+            unknown_around(logic.facts, cell) & ~traced_around(frontier, logic.facts, cell) == 0
+        )
+        push_if(enclosure.sealed, cell, is_sealed)
+        enclosure.sealed_in_box[frontier.box_at[cell]] += is_sealed
+    for index in range(frontier.box_count):
+        box = frontier.boxes[index]
         doubt = box_risk(box) * (1 - box_risk(box))
         enclosure.doubt += box.cells * doubt
-        enclosure.sealed_doubt += enclosure.sealed_in_box[index] * doubt
+        sealed = enclosure.sealed_in_box[index]
+        enclosure.sealed_doubt += sealed * doubt
+        enclosure.exposed[box.component] += box.cells - sealed
+        enclosure.sealed_doubts[box.component] += sealed * doubt
 
 
 @helper
-def _is_sealed(logic: Logic, cell: int) -> bool:
-    sealed = True
-    for direction in range(DIRECTIONS):
-        neighbour = cell + logic.facts.grid.steps[direction]
-        sealed &= (logic.facts.state[neighbour] != UNKNOWN) | is_traced(logic.frontier, neighbour)
-    return sealed
-
-
-@helper
-def exposure(enclosure: Enclosure, logic: Logic, component: Component) -> tuple[int, float]:
-    """A component's cells that are not sealed, and the doubt on those that are."""
-    exposed, doubt = 0, 0.0
-    for index in range(component.first_box, component.end_box):
-        box, sealed = logic.frontier.boxes[index], enclosure.sealed_in_box[index]
-        exposed += box.cells - sealed
-        doubt += sealed * box_risk(box) * (1 - box_risk(box))
-    return exposed, doubt
-
-
-@helper
-def sealed_doubt_change(enclosure: Enclosure, probe: Probe, logic: Logic, clicked: int) -> Lanes:
+def sealed_doubt_change(enclosure: Enclosure, probe: Probe) -> Lanes:
     """How the doubt on sealed cells changes, in each outcome of a click that was just tried."""
     change = each(-enclosure.sealed_doubt)
     for index in range(enclosure.sealed.length):
-        risks = risks_after(probe, logic, clicked, enclosure.sealed.cells[index])
+        risks = risks_after(probe, enclosure.sealed.cells[index])
         change += risks * (each(1.0) - risks)
     return change
 
 
 @helper
-def pocket_size(enclosure: Enclosure, logic: Logic, cell: int) -> int:
-    """The unknown cells that a cell is joined to, directly or by a clue, up to LARGE_POCKET."""
-    facts, pocket, size, done = logic.facts, enclosure.pocket, 1, 0
-    pocket.length = 0
-    push(pocket, cell)
-    while done < pocket.length and size < LARGE_POCKET:
-        centre = pocket.cells[done]
-        done += 1
-        joined = neighbours(facts, centre, UNKNOWN)
-        if facts.state[centre] == UNKNOWN:
-            joined |= neighbours(facts, centre, CLUE)
-        while joined:
-            direction, joined = split_lowest(joined)
-            other, is_new = centre + facts.grid.steps[direction], True
-            for index in range(pocket.length):
-                is_new &= pocket.cells[index] != other
-            if is_new:
-                push(pocket, other)
-                size += facts.state[other] == UNKNOWN
-    return min(size, LARGE_POCKET)
+def distance_to_frontier(enclosure: Enclosure, logic: Logic, row: int, col: int) -> float:
+    least = np.float32(np.inf)
+    for index in range(logic.frontier.members.length):
+        down, right = (
+            enclosure.rows[index] - np.float32(row),
+            enclosure.cols[index] - np.float32(col),
+        )
+        least = down * down + right * right if down * down + right * right < least else least
+    return math.sqrt(least)
+
+
+@helper
+def pocket_size(facts: Facts, cell: int) -> int:
+    """The unknown cells that a cell is joined to, directly or by a clue, up to LARGE_POCKET.
+
+    A pocket that reaches the edge of the window on the cell is taken to be large.
+    """
+    unknown, clues = window_of(facts, cell, UNKNOWN, RADIUS), window_of(facts, cell, CLUE, RADIUS)
+    pocket = 1 << CENTRE
+    for _ in range(LARGE_POCKET):
+        grown = _grown(pocket | _grown(pocket) & clues) & unknown
+        if grown & _EDGE:
+            return LARGE_POCKET
+        if grown == pocket:
+            break
+        pocket = grown
+    return min(count_bits(pocket), LARGE_POCKET)
+
+
+@helper
+def _grown(cells: int) -> int:
+    cells |= cells << 1 | cells >> 1
+    return cells | cells << ROW_BITS | cells >> ROW_BITS

@@ -1,6 +1,7 @@
 """A small neural network that values up to eight outcomes at once, a lane each.
 
-There are two, which `python -m tuning` trains; docs/training.md says how.
+There are two, which `python -m tuning` trains; docs/training.md says how. The first features may
+be the same in every lane, and for many clicks. They are summed once, a lane for each neuron.
 """
 
 from pathlib import Path
@@ -9,25 +10,33 @@ import numpy as np
 
 from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Array, Record, array
-from mstools.compiled.simd import Stored, each, load, positive_part, store
+from mstools.compiled.simd import LANES, Lanes, Stored, each, higher, load, multiply_add, store
 
 LOOKAHEAD_WEIGHTS = Path(__file__).with_name("weights.npz")
 LAYERS = ("first", "second", "last")
 _MAX_INPUTS, _MAX_WIDTH = 160, 64
-_STAGGER = 8  # rows a power of two apart would compete for the same cache lines
-_GROUP = 4  # neurons summed side by side, since each sum must wait for its own last step
+_MAX_GROUPS = _MAX_WIDTH // LANES
+
+Four = tuple[Lanes, Lanes, Lanes, Lanes]
+
+
+class Sums(Record):
+    """A number for each neuron of a layer."""
+
+    groups: Array[Stored] = array(Stored, _MAX_GROUPS)
 
 
 class Layer(Record):
     input_count: int
-    width: int
-    weights: Array[float] = array(np.float64, _MAX_INPUTS + 1, _MAX_WIDTH + _STAGGER)  # biases last
+    group_count: int
+    biases: Sums
+    weights: Array[Stored] = array(Stored, _MAX_GROUPS, _MAX_INPUTS)
 
 
 class Network(Record):
-    features: Array[Stored] = array(Stored, _MAX_INPUTS + 1)
-    first_output: Array[Stored] = array(Stored, _MAX_WIDTH + 1)
-    second_output: Array[Stored] = array(Stored, _MAX_WIDTH + 1)
+    features: Array[Stored] = array(Stored, _MAX_INPUTS)
+    first_output: Array[Stored] = array(Stored, _MAX_WIDTH)
+    second_output: Array[Stored] = array(Stored, _MAX_WIDTH)
     output: Stored
     first: Layer
     second: Layer
@@ -36,37 +45,69 @@ class Network(Record):
 
 
 def load_weights(network: Network, path: Path) -> None:
+    """From a file with an array for each layer: a row an input, and then the biases."""
     with np.load(path) as file:
         for name in LAYERS:
-            layer, weights = getattr(network, name), file[name]
-            layer["input_count"], layer["width"] = len(weights) - 1, weights.shape[1]
-            layer["weights"][: len(weights), : weights.shape[1]] = weights
+            layer, rows = getattr(network, name), file[name]
+            padded = np.pad(rows, [(0, 0), (0, -rows.shape[1] % LANES)])
+            groups = padded.reshape(len(rows), -1, LANES).swapaxes(0, 1)
+            layer["input_count"], layer["group_count"] = len(rows) - 1, len(groups)
+            layer["weights"]["lane"][: len(groups), : len(rows) - 1] = groups[:, :-1]
+            layer["biases"]["groups"]["lane"][: len(groups)] = groups[:, -1]
 
 
 @kernel
-def evaluate(network: Network) -> None:
-    """Fill in the network's `output` from its `features`."""
-    _apply_layer(network.first, network.features, network.first_output)
-    _apply_layer(network.second, network.first_output, network.second_output)
-    last = network.last
-    summed = each(last.weights[last.input_count, 0])
+def sum_shared(network: Network, sums: Sums, earlier: Sums, first: int) -> None:
+    """Add to some `earlier` sums the features noted from `first` on, which all lanes share."""
+    layer = network.first
+    for group in range(layer.group_count):
+        summed = load(earlier.groups[group])
+        for index in range(first, network.noted):
+            weights = load(layer.weights[group, index])
+            summed = multiply_add(load(network.features[index]), weights, summed)
+        store(sums.groups[group], summed)
+
+
+@kernel
+def evaluate(network: Network, sums: Sums, first: int) -> None:
+    """Fill in the `output` from the features from `first` on, and the `sums` of those before."""
+    _apply_layer(network.first, sums, network.features, first, network.first_output)
+    second, last = network.second, network.last
+    _apply_layer(second, second.biases, network.first_output, 0, network.second_output)
+    summed = each(last.biases.groups[0].lane[0])
     for index in range(last.input_count):
-        summed += load(network.second_output[index]) * each(last.weights[index, 0])
+        weight = each(last.weights[0, index].lane[0])
+        summed = multiply_add(load(network.second_output[index]), weight, summed)
     store(network.output, summed)
 
 
 @helper
-def _apply_layer(layer: Layer, inputs: Array[Stored], outputs: Array[Stored]) -> None:
-    store(inputs[layer.input_count], each(1.0))  # for the biases
-    for neuron in range(0, layer.width, _GROUP):
-        a = b = c = d = each(0.0)
-        for index in range(layer.input_count + 1):
-            value = load(inputs[index])
-            a += value * each(layer.weights[index, neuron])
-            b += value * each(layer.weights[index, neuron + 1])
-            c += value * each(layer.weights[index, neuron + 2])
-            d += value * each(layer.weights[index, neuron + 3])
-        store(outputs[neuron], positive_part(a))
-        store(outputs[neuron + 1], positive_part(b))
-        store(outputs[neuron + 2], positive_part(c))
-        store(outputs[neuron + 3], positive_part(d))
+def _apply_layer(
+    layer: Layer, sums: Sums, inputs: Array[Stored], first: int, outputs: Array[Stored]
+) -> None:
+    """Eight neurons are summed side by side, since each sum must wait for its own last step."""
+    for group in range(layer.group_count):
+        low, high = _four_of(sums.groups[group], 0), _four_of(sums.groups[group], 4)
+        for index in range(first, layer.input_count):
+            value, weights = load(inputs[index]), layer.weights[group, index]
+            low = _added(low, value, _four_of(weights, 0))
+            high = _added(high, value, _four_of(weights, 4))
+        for neuron in range(4):
+            store(outputs[group * LANES + neuron], higher(low[neuron], each(0)))
+            store(outputs[group * LANES + 4 + neuron], higher(high[neuron], each(0)))
+
+
+@helper
+def _four_of(numbers: Stored, first: int) -> Four:
+    lane = numbers.lane
+    return each(lane[first]), each(lane[first + 1]), each(lane[first + 2]), each(lane[first + 3])
+
+
+@helper
+def _added(sums: Four, value: Lanes, weights: Four) -> Four:
+    return (
+        multiply_add(value, weights[0], sums[0]),
+        multiply_add(value, weights[1], sums[1]),
+        multiply_add(value, weights[2], sums[2]),
+        multiply_add(value, weights[3], sums[3]),
+    )

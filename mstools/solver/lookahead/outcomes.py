@@ -1,235 +1,254 @@
 """A click tried out: what the next click can be, after each number that it may show.
 
 A cell is *dead* if it can show only one number, so that opening it teaches nothing. The other
-cells that may be safe are *live*; only they count as a next click.
+cells that may be safe are *live*; only they count as a next click. All the outcomes are read at
+once, a lane each, by the count of mines on the click's unknown neighbours.
 """
 
-import math
+import numpy as np
 
-from mstools.compiled.bits import count_bits, split_lowest
-from mstools.compiled.jit import helper, kernel
-from mstools.compiled.records import Record
-from mstools.compiled.simd import LANES, Lanes, Stored, each, load
-from mstools.engine.grid import DIRECTIONS, is_near
-from mstools.solver.logic.facts import CLUE, UNKNOWN, neighbours
-from mstools.solver.logic.frontier import OUTSIDE, box_of, is_traced, member
+from mstools.compiled.bits import split_lowest
+from mstools.compiled.bytes import EACH_BYTE, RUN
+from mstools.compiled.jit import helper, inlined, kernel
+from mstools.compiled.records import Array, Record, array
+from mstools.compiled.simd import (
+    ALL_LANES,
+    Lanes,
+    Stored,
+    above,
+    add_to,
+    each,
+    higher,
+    load,
+    lower,
+    only,
+    store,
+    where,
+)
+from mstools.engine.grid import DIRECTIONS, GRID_CAPACITY
+from mstools.solver.logic.facts import CLUE, UNKNOWN, Facts, bytes_around, unknown_around
 from mstools.solver.logic.prove import Logic, risk
-from mstools.solver.logic.window import BIT_STEPS, CENTRE, cell_of_bit, spread
-from mstools.solver.lookahead.probe import Probe, clear, part_of, unmark_all, watch, weigh_counts
-from mstools.solver.safest import TOLERANCE
+from mstools.solver.logic.window import BIT_STEPS, CENTRE, cell_of_bit, clues_beside
+from mstools.solver.lookahead.probe import (
+    FIRST_BOX_SLOT,
+    OUTSIDE_SLOT,
+    ROUNDING,
+    Probe,
+    clear,
+    part_at,
+    risks_after,
+    slot_of,
+    unmark_all,
+    unmarked,
+    watch,
+    weigh_counts,
+)
 
-_ALL_AROUND = 0xFF
+
+def _bytes_of(directions: list[bool]) -> int:
+    return int.from_bytes(bytes(ALL_LANES * chosen for chosen in directions), "little", signed=True)
 
 
-class Outcome(Record):
+# Words with a byte for each direction, full for those that are chosen:
+_CHOSEN = np.array([_bytes_of([bool(n >> d & 1) for d in range(DIRECTIONS)]) for n in range(256)])
+# and, for a clue at each bit of a window, the centre's directions to the cells that it touches,
+_TOUCHED = np.array(
+    [_bytes_of([CENTRE + s - bit in BIT_STEPS for s in BIT_STEPS]) for bit in range(RUN)]
+)
+# and its own directions to the cells that the centre does not touch.
+_BEYOND = np.array(
+    [_bytes_of([bit + s - CENTRE not in (0, *BIT_STEPS) for s in BIT_STEPS]) for bit in range(RUN)]
+)
+
+
+class Outcomes(Record):
     """A cell's *promise* is the chance that it shows its least number, and so frees others."""
 
-    clicked: int
-    count: int  # of mines on its unknown neighbours
+    weighed: int  # the lanes that are likely enough to read
     # The three highest safeties of live cells, and the promise of the first.
-    safest: float
-    second: float
-    third: float
-    promise: float
+    safest: Stored
+    second: Stored
+    third: Stored
+    promise: Stored
     # Of the live cells that become safe:
-    safe_cells: int
-    inner_cells: int  # those that tell only of the old frontier
-    told_of: int  # cells that their numbers tell of
-    freed: float  # cells that they free, by their promise
-    sharpness: float  # the sum, over them, of the frontier's share of the cells told of
-    stall: float  # the chance that none keeps its promise
-    safest_now: float  # their highest safety before the click
-    dead_safe_cells: int
-    mines: int  # that become certain
-    doubt: float  # the sum of risk times safety over the frontier
+    safe_cells: Stored
+    inner_cells: Stored  # those that tell only of the old frontier
+    told_of: Stored  # cells that their numbers tell of
+    freed: Stored  # cells that they free, by their promise
+    sharpness: Stored  # the sum, over them, of the frontier's share of the cells told of
+    stall: Stored  # the chance that none keeps its promise
+    safest_now: Stored  # their highest safety before the click
+    dead_safe_cells: Stored
+    mines: Stored  # that become certain
+    doubt: Stored  # the sum of risk times safety over the frontier
+    # The lanes in which a cell is in doubt, as their difference from those of the outside.
+    outside_doubt: int
+    doubt_at: Array[int] = array(np.int8, GRID_CAPACITY + RUN)
 
 
 @kernel
 def try_click(probe: Probe, logic: Logic, cell: int) -> bool:
     """Fill the probe's `chances` for a click, and say whether the cell is live."""
     unmark_all(probe)
-    clear(probe, logic, cell)
-    around = neighbours(logic.facts, cell, UNKNOWN)
+    clear(probe, cell)
+    around = unknown_around(logic.facts, cell)
     while around:
         direction, around = split_lowest(around)
-        watch(probe, logic, cell + logic.facts.grid.steps[direction])
-    weigh_counts(probe, logic)
-    possible = 0
-    for count in range(LANES):
-        possible += probe.chances.lane[count] > 0.0
-    return possible > 1
+        watch(probe, cell + logic.facts.grid.steps[direction])
+    return weigh_counts(probe, logic) > 1
 
 
 @helper
-def risks_after(probe: Probe, logic: Logic, clicked: int, cell: int) -> Lanes:
-    """An unknown cell's risk in each outcome, once `weigh_risks` has run."""
-    return each(0.0) if cell == clicked else load(_risks(probe, logic, clicked, cell))
-
-
-@helper
-def _risks(probe: Probe, logic: Logic, clicked: int, cell: int) -> Stored:
-    part = part_of(probe, box_of(logic.frontier, cell))
-    return part.watched_risk if is_near(logic.facts.grid, clicked, cell) else part.other_risk
-
-
-@helper
-def outside_safety(probe: Probe, logic: Logic, count: int) -> float:
+def outside_safety(probe: Probe) -> Lanes:
     """The safety of the outside cells that the click does not touch, or 0 if there are none."""
-    outside = part_of(probe, OUTSIDE)
-    has_others = logic.total.outside > outside.watched + outside.cleared
-    return 1 - outside.other_risk.lane[count] if has_others else 0.0
+    has_others = unmarked(part_at(probe, OUTSIDE_SLOT)) > 0
+    return only(ALL_LANES * has_others, each(1) - load(probe.risks[OUTSIDE_SLOT]))
 
 
 @kernel
-def read_outcome(outcome: Outcome, probe: Probe, logic: Logic, mind_dead: bool) -> None:
-    """Fill in an outcome from its `clicked` and `count`, once `weigh_risks` has run."""
-    frontier, count = logic.frontier, outcome.count
-    # With no live cell, exactly one of the remaining layouts is won.
-    one_layout = min(1.0, math.exp(-logic.total.log_layouts) / probe.chances.lane[count])
-    outcome.safest = max(one_layout, outside_safety(probe, logic, count))
-    outcome.second = outcome.third = outcome.safest
-    outcome.safe_cells = outcome.inner_cells = outcome.told_of = 0
-    outcome.dead_safe_cells = outcome.mines = 0
-    outcome.promise = outcome.freed = outcome.sharpness = outcome.safest_now = outcome.doubt = 0.0
-    outcome.stall = 1.0
-    for index in range(frontier.box_count):
-        part = part_of(probe, index)
-        others = frontier.boxes[index].cells - part.watched - part.cleared
-        if others:
-            _note_risk(outcome, others, part.other_risk.lane[count])
-    for index in range(1, probe.marked_count):  # the first is the click
-        _note_risk(outcome, 1, part_of(probe, probe.marked[index]).watched_risk.lane[count])
-    # Going from the safest down spares most cells the test for being dead.
-    level = _next_risk(probe, logic, count, -1.0)
-    while _may_rank(outcome, level):
-        _offer_cells_at(outcome, probe, logic, level, mind_dead)
-        level = _next_risk(probe, logic, count, level * (1 + TOLERANCE))
+def read_outcomes(
+    outcomes: Outcomes, probe: Probe, logic: Logic, one_layout: float, mind_dead: bool
+) -> None:
+    """Fill in the `weighed` outcomes of the click that was tried, once `weigh_risks` has run.
 
-
-@helper
-def _may_rank(outcome: Outcome, chance: float) -> bool:
-    """Whether a live cell with this risk would be among the three safest, or tie for first."""
-    return 1 - chance > min(outcome.third, outcome.safest - TOLERANCE)
-
-
-@helper
-def _note_risk(outcome: Outcome, cells: int, chance: float) -> None:
-    outcome.mines += cells * (chance > 1 - TOLERANCE)
-    outcome.doubt += cells * chance * (1 - chance)
-
-
-@helper
-def _next_risk(probe: Probe, logic: Logic, count: int, above: float) -> float:
-    """The least risk, above a given one, of a frontier cell or a neighbour of the click."""
-    least = math.inf
-    for index in range(logic.frontier.box_count):
-        chance = part_of(probe, index).other_risk.lane[count]  # NaN if it has no other cell
-        least = chance if (above < chance) & (chance < least) else least
+    `one_layout` is the chance of any single layout.
+    """
+    facts, clicked = logic.facts, probe.marked[0]
+    _start(outcomes, probe, one_layout)
+    outcomes.outside_doubt = _in_doubt(load(probe.risks[OUTSIDE_SLOT]))
+    for index in range(probe.slotted.length):
+        _note_doubt(outcomes, probe, probe.slotted.cells[index])
+    for index in range(probe.marked_count):
+        _note_doubt(outcomes, probe, probe.marked[index])
+    facts.state[clicked] = CLUE
     for index in range(1, probe.marked_count):
-        chance = part_of(probe, probe.marked[index]).watched_risk.lane[count]
-        least = chance if (above < chance) & (chance < least) else least
-    return least
+        _offer(outcomes, probe, logic, probe.marked[index], mind_dead)
+    for index in range(probe.slotted.length):
+        cell = probe.slotted.cells[index]
+        if (probe.slot_at[cell] & 1 == 0) & (cell != clicked):
+            _offer(outcomes, probe, logic, cell, mind_dead)
+    facts.state[clicked] = UNKNOWN
+    _sum_risks(outcomes, probe, logic)
+    for index in range(probe.slotted.length):
+        outcomes.doubt_at[probe.slotted.cells[index]] = 0
+    for index in range(probe.marked_count):
+        outcomes.doubt_at[probe.marked[index]] = 0
 
 
 @helper
-def _offer_cells_at(
-    outcome: Outcome, probe: Probe, logic: Logic, level: float, mind_dead: bool
+def _start(outcomes: Outcomes, probe: Probe, one_layout: float) -> None:
+    # With no live cell, exactly one of the remaining layouts is won.
+    least = lower(each(one_layout) / load(probe.chances), each(1))
+    least = where(outcomes.weighed, higher(least, outside_safety(probe)), each(1))
+    for stored in (outcomes.safest, outcomes.second, outcomes.third):
+        store(stored, least)
+    for stored in (
+        outcomes.promise,
+        outcomes.safe_cells,
+        outcomes.inner_cells,
+        outcomes.told_of,
+        outcomes.freed,
+        outcomes.sharpness,
+        outcomes.safest_now,
+        outcomes.dead_safe_cells,
+    ):
+        store(stored, each(0))
+    store(outcomes.stall, each(1))
+
+
+@helper
+def _in_doubt(risks: Lanes) -> int:
+    return above(risks, each(0)) & above(each(1 - ROUNDING), risks)
+
+
+@helper
+def _note_doubt(outcomes: Outcomes, probe: Probe, cell: int) -> None:
+    outcomes.doubt_at[cell] = _in_doubt(risks_after(probe, cell)) ^ outcomes.outside_doubt
+
+
+@helper
+def _sum_risks(outcomes: Outcomes, probe: Probe, logic: Logic) -> None:
+    mines, doubt = each(0), each(0)
+    for slot in range(OUTSIDE_SLOT + 1, slot_of(logic.frontier.box_count)):
+        part, risks = part_at(probe, slot), load(probe.risks[slot])
+        cells = each(part.watched if slot & 1 else unmarked(part))
+        mines += only(above(risks, each(1 - ROUNDING)), cells)
+        doubt += cells * risks * (each(1) - risks)
+    store(outcomes.mines, mines)
+    store(outcomes.doubt, doubt)
+
+
+@inlined
+def _offer(outcomes: Outcomes, probe: Probe, logic: Logic, cell: int, mind_dead: bool) -> None:
+    """Most cells are spared the test for being dead, since they rank in no outcome."""
+    bar = lower(load(outcomes.third), load(outcomes.safest) - each(ROUNDING))
+    ranking = above(each(1) - risks_after(probe, cell), bar) & outcomes.weighed
+    if ranking:
+        _rank(outcomes, probe, logic, cell, ranking, mind_dead)
+
+
+@kernel
+def _rank(
+    outcomes: Outcomes, probe: Probe, logic: Logic, cell: int, ranking: int, mind_dead: bool
 ) -> None:
-    facts, frontier, count = logic.facts, logic.frontier, outcome.count
-    for index in range(frontier.box_count):
-        if level <= part_of(probe, index).other_risk.lane[count] <= level * (1 + TOLERANCE):
-            box = frontier.boxes[index]
-            for place in range(box.cells):
-                cell = member(frontier, box, place)
-                if not is_near(facts.grid, outcome.clicked, cell):
-                    _offer(outcome, probe, logic, cell, level, mind_dead)
-    around = neighbours(facts, outcome.clicked, UNKNOWN)
-    while around:
-        direction, around = split_lowest(around)
-        cell = outcome.clicked + facts.grid.steps[direction]
-        chance = part_of(probe, box_of(frontier, cell)).watched_risk.lane[count]
-        if level <= chance <= level * (1 + TOLERANCE):
-            _offer(outcome, probe, logic, cell, level, mind_dead)
+    """Count a cell among the next clicks, in those of some lanes where it is live."""
+    facts, risks = logic.facts, risks_after(probe, cell)
+    told_of, is_safe = _cells_told_of(outcomes, facts, cell), ranking & ~above(risks, each(0))
+    live = ranking & _in_any_direction(told_of) if mind_dead else ranking
+    add_to(outcomes.dead_safe_cells, only(is_safe & ~live, each(1)))
+    safety, safest, second = (
+        only(live, each(1) - risks),
+        load(outcomes.safest),
+        load(outcomes.second),
+    )
+    store(outcomes.third, higher(load(outcomes.third), lower(second, safety)))
+    store(outcomes.second, higher(second, lower(safest, safety)))
+    store(outcomes.safest, higher(safest, safety))
+    leading, is_safe = above(safety, safest - each(ROUNDING)) & live, is_safe & live
+    if not leading:
+        return
+    promise, cells, inner = each(1), each(0), each(0)
+    for direction in range(DIRECTIONS):
+        other, lanes = cell + facts.grid.steps[direction], told_of >> 8 * direction
+        promise *= each(1) - only(lanes, risks_after(probe, other))
+        cells += only(lanes, each(1))
+        inner += only(lanes, each(1.0 * (probe.slot_at[other] >= FIRST_BOX_SLOT)))
+    rival = only(~above(safety, safest + each(ROUNDING)), load(outcomes.promise))
+    store(outcomes.promise, higher(rival, only(leading, promise)))
+    add_to(outcomes.safe_cells, only(is_safe, each(1)))
+    add_to(outcomes.inner_cells, only(is_safe & ~above(cells, inner), each(1)))
+    add_to(outcomes.freed, only(is_safe, promise * cells))
+    add_to(outcomes.sharpness, only(is_safe, (inner + each(1)) / (cells + each(1))))
+    add_to(outcomes.told_of, only(is_safe, cells))
+    store(outcomes.stall, load(outcomes.stall) * (each(1) - only(is_safe, promise)))
+    safety_now = only(is_safe, each(1 - risk(logic, cell)))
+    store(outcomes.safest_now, higher(load(outcomes.safest_now), safety_now))
 
 
 @helper
-def _offer(
-    outcome: Outcome, probe: Probe, logic: Logic, cell: int, chance: float, mind_dead: bool
-) -> None:
-    if not _may_rank(outcome, chance):
-        return
-    told_of = _cells_told_of(outcome, probe, logic, cell)
-    if mind_dead and not told_of:
-        outcome.dead_safe_cells += chance == 0.0
-        return
-    safety, promise, inner, cells = 1 - chance, 1.0, 0, count_bits(told_of)
-    while told_of:
-        bit, told_of = split_lowest(told_of)
-        other = cell_of_bit(cell, logic.facts.grid.stride, bit)
-        promise *= 1 - _risks(probe, logic, outcome.clicked, other).lane[outcome.count]
-        inner += is_traced(logic.frontier, other)
-    if safety > outcome.safest + TOLERANCE:
-        outcome.promise = promise
-    elif safety > outcome.safest - TOLERANCE:
-        outcome.promise = max(outcome.promise, promise)
-    outcome.third = max(outcome.third, min(outcome.second, safety))
-    outcome.second = max(outcome.second, min(outcome.safest, safety))
-    outcome.safest = max(outcome.safest, safety)
-    if chance == 0.0:
-        outcome.safe_cells += 1
-        outcome.inner_cells += inner == cells
-        outcome.freed += promise * cells
-        outcome.sharpness += (inner + 1) / (cells + 1)
-        outcome.told_of += cells
-        outcome.stall *= 1 - promise
-        outcome.safest_now = max(outcome.safest_now, 1 - risk(logic, cell))
-
-
-@helper
-def _cells_told_of(outcome: Outcome, probe: Probe, logic: Logic, cell: int) -> int:
-    """The neighbours that a cell's number would tell something of, as a window on the cell.
+def _cells_told_of(outcomes: Outcomes, facts: Facts, cell: int) -> int:
+    """The neighbours that a cell's number would tell something of: a byte of lanes for each.
 
     They are those in doubt, less any whose sum a clue has fixed already. If none is left the
     cell is dead. That misses a few dead cells, but the exact test would cost a probe.
     """
-    facts, told_of, clues = logic.facts, 0, 0
-    around = neighbours(facts, cell, UNKNOWN)
-    while around:
-        direction, around = split_lowest(around)
-        neighbour, bit = cell + facts.grid.steps[direction], CENTRE + BIT_STEPS[direction]
-        if _is_in_doubt(outcome, probe, logic, neighbour):
-            told_of |= 1 << bit
-            clues |= spread(neighbours(facts, neighbour, CLUE), bit)
-    in_sight = spread(_ALL_AROUND, CENTRE) | 1 << CENTRE
-    clues |= _clicked_as_clue(logic, outcome.clicked, cell, told_of)
-    while clues and told_of:
+    told_of = _doubt_around(outcomes, facts, cell)
+    clues = clues_beside(facts, cell, unknown_around(facts, cell))
+    while clues:
         bit, clues = split_lowest(clues)
-        cells = spread(neighbours(facts, cell_of_bit(cell, facts.grid.stride, bit), UNKNOWN), bit)
-        beyond, is_fixed = cells & ~in_sight, True
-        while beyond and is_fixed:
-            bit, beyond = split_lowest(beyond)
-            other = cell_of_bit(cell, facts.grid.stride, bit)
-            is_fixed = not _is_in_doubt(outcome, probe, logic, other)
-        if is_fixed:
-            told_of &= ~cells
+        around = _doubt_around(outcomes, facts, cell_of_bit(cell, facts.grid.stride, bit))
+        told_of &= ~_TOUCHED[bit] | _in_any_direction(around & _BEYOND[bit]) * EACH_BYTE
     return told_of
 
 
 @helper
-def _is_in_doubt(outcome: Outcome, probe: Probe, logic: Logic, cell: int) -> bool:
-    chance = _risks(probe, logic, outcome.clicked, cell).lane[outcome.count]
-    return (cell != outcome.clicked) & (chance > 0.0) & (chance < 1 - TOLERANCE)
+def _doubt_around(outcomes: Outcomes, facts: Facts, cell: int) -> int:
+    doubt = bytes_around(facts.grid, outcomes.doubt_at, cell) ^ outcomes.outside_doubt * EACH_BYTE
+    return int(doubt & _CHOSEN[unknown_around(facts, cell)])
 
 
 @helper
-def _clicked_as_clue(logic: Logic, clicked: int, centre: int, cells: int) -> int:
-    """The clicked cell in a window on the centre, if it touches one of the window's cells."""
-    grid = logic.facts.grid
-    while cells:
-        bit, cells = split_lowest(cells)
-        cell = cell_of_bit(centre, grid.stride, bit)
-        if is_near(grid, cell, clicked):
-            for direction in range(DIRECTIONS):
-                if cell + grid.steps[direction] == clicked:
-                    return int(1 << bit + BIT_STEPS[direction])
-    return 0
+def _in_any_direction(lanes: int) -> int:
+    for bits in (32, 16, 8):
+        lanes |= lanes >> bits
+    return lanes & ALL_LANES

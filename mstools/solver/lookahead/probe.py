@@ -1,277 +1,366 @@
 """What if? The counting again, split by the number of mines on a few watched cells.
 
 To try a click, `clear` the cell and `watch` its neighbours. Nothing is rebuilt: the passes run
-over the graph that is already there, with eight weights on a node in place of one, so a single
+over the paths that are already there, with eight chances on a node in place of one, so a single
 forward pass weighs every number that the cell could show, and a single backward pass gives
 every cell's risk after each. (An 8 has no lane. It is too rare to sway a guess.)
+
+Lane v of a node's `before` is the chance of v watched mines, and of free cleared cells, among
+the boxes before it, given that a layout passes it. Its `after` is the chance that a layout passes
+it, and has the same among the boxes after it and in all the other components.
 """
+
+from math import comb
 
 import numpy as np
 
+from mstools.compiled.bits import count_bits
 from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Array, Record, array
 from mstools.compiled.simd import (
+    LANES,
     Lanes,
     Stored,
+    above,
     add_to,
     convolve,
     each,
+    first_lane,
+    higher,
     lane_numbers,
     load,
-    no_mines,
-    one_more,
+    multiply_add,
+    only,
+    shifted_up,
     store,
+    where,
 )
-from mstools.engine.grid import DIRECTIONS
-from mstools.solver.logic.frontier import OUTSIDE, Component, box_of
-from mstools.solver.logic.graph import CHOOSE
+from mstools.engine.grid import DIRECTIONS, GRID_CAPACITY
+from mstools.solver.logic.facts import Cells, push, sort
+from mstools.solver.logic.frontier import Component, box_risk
 from mstools.solver.logic.prove import Logic
 from mstools.solver.logic.total import mines_outside, next_row
+from mstools.solver.lookahead.paths import MAX_PROBED, Paths, lay_paths
 
-MAX_PROBED = 1 << 16  # nodes, or weights of the total: beyond it a probe takes milliseconds
+ROUNDING = 1e-5  # chances in single precision that are this close are equal
+# Cells that share their risks share a *slot*. Each part has one for its unmarked cells and the
+# next for its watched ones.
+OUTSIDE_SLOT, CLEARED_SLOT, FIRST_BOX_SLOT = 0, 2, 4
 _MAX_MARKED = DIRECTIONS + 1  # a click and its neighbours
+_GRADES = 64  # of risk
+_NEGLIGIBLE = 1e-30  # a chance whose inverse would be out of range
 
 
 class Part(Record):
     """A box or the outside."""
 
-    # The chance of a mine, for each count, on a watched cell and on an unmarked one.
-    watched_risk: Stored
-    other_risk: Stored
+    cells: int
     watched: int
     cleared: int
 
 
 class Probe(Record):
     chances: Stored  # of each count, with the cleared cells free
-    ways: Array[Stored] = array(Stored, DIRECTIONS + 1)  # to fill the box at hand, by its mines
-    # As in `Graph` and `Total`:
+    risks: Array[Stored] = array(Stored, FIRST_BOX_SLOT + 2 * MAX_PROBED)  # by slot, for each count
+    slot_at: Array[int] = array(np.int32, GRID_CAPACITY)
+    slotted: Cells  # the frontier, roughly from the safest cell to the riskiest
+    parts: Array[Part] = array(Part, MAX_PROBED + FIRST_BOX_SLOT // 2)  # by slot, halved
+    marked_count: int
+    marked: Array[int] = array(np.int64, _MAX_MARKED)  # cells
+    former_slots: Array[int] = array(np.int64, _MAX_MARKED)
+    box_count: int
+    boxes: Array[int] = array(np.int64, _MAX_MARKED + 1)  # those with marked cells, in order
+    paths: Paths
     node_before: Array[Stored] = array(Stored, MAX_PROBED)
     node_after: Array[Stored] = array(Stored, MAX_PROBED)
     total_before: Array[Stored] = array(Stored, MAX_PROBED)
     total_after: Array[Stored] = array(Stored, MAX_PROBED)
-    parts: Array[Part] = array(Part, MAX_PROBED + 1)
-    marked_count: int
-    marked: Array[int] = array(np.int64, _MAX_MARKED)  # boxes, with repeats
+    orders: Array[Stored] = array(
+        Stored, _MAX_MARKED
+    )  # ways to choose each count of n watched cells
+    draws: Array[Stored] = array(Stored, DIRECTIONS + 1)  # for the box at hand, by its mines
+
+    @staticmethod
+    def prepare(probe: "Probe") -> None:
+        orders = [[comb(cells, count) for count in range(LANES)] for cells in range(_MAX_MARKED)]
+        np.asarray(probe.orders)["lane"] = orders
+
+
+@kernel
+def start_probing(probe: Probe, logic: Logic) -> None:
+    """Take in a position that `can_probe`."""
+    frontier = logic.frontier
+    unmark_all(probe)
+    for index in range(probe.slotted.length):
+        probe.slot_at[probe.slotted.cells[index]] = OUTSIDE_SLOT
+    probe.slotted.length, probe.parts[OUTSIDE_SLOT].cells = 0, logic.total.outside
+    for index in range(frontier.members.length):
+        cell = frontier.members.cells[index]
+        probe.slot_at[cell] = slot_of(frontier.box_at[cell])
+        grade = int(box_risk(frontier.boxes[frontier.box_at[cell]]) * _GRADES)
+        push(probe.slotted, grade * GRID_CAPACITY + cell)
+    sort(probe.slotted)
+    for index in range(probe.slotted.length):
+        probe.slotted.cells[index] %= GRID_CAPACITY
+    for index in range(frontier.box_count):
+        _part_of(probe, index).cells = frontier.boxes[index].cells
+    lay_paths(probe.paths, logic)
 
 
 @helper
-def can_probe(logic: Logic) -> bool:
-    return logic.exact and max(logic.graph.node_count, logic.total.weight_count) <= MAX_PROBED
+def slot_of(box: int) -> int:
+    """The slot of a box's unmarked cells."""
+    return FIRST_BOX_SLOT + 2 * box
 
 
 @helper
-def part_of(probe: Probe, box: int) -> Part:
-    return probe.parts[box - OUTSIDE]
+def part_at(probe: Probe, slot: int) -> Part:
+    return probe.parts[slot >> 1]
+
+
+@helper
+def _part_of(probe: Probe, box: int) -> Part:
+    return part_at(probe, slot_of(box))
+
+
+@helper
+def unmarked(part: Part) -> int:
+    return part.cells - part.watched - part.cleared
+
+
+@helper
+def risks_after(probe: Probe, cell: int) -> Lanes:
+    """An unknown cell's risk for each count, once `weigh_risks` has run."""
+    return load(probe.risks[probe.slot_at[cell]])
 
 
 @helper
 def unmark_all(probe: Probe) -> None:
     for index in range(probe.marked_count):
-        part = part_of(probe, probe.marked[index])
-        part.watched = part.cleared = 0
-    probe.marked_count = 0
+        probe.slot_at[probe.marked[index]] = slot = probe.former_slots[index]
+        part_at(probe, slot).watched = part_at(probe, slot).cleared = 0
+    probe.marked_count = probe.box_count = 0
 
 
 @helper
-def watch(probe: Probe, logic: Logic, cell: int) -> None:
-    _mark(probe, logic, cell).watched += 1
+def watch(probe: Probe, cell: int) -> None:
+    _mark(probe, cell).watched += 1
+    probe.slot_at[cell] += 1
 
 
 @helper
-def clear(probe: Probe, logic: Logic, cell: int) -> None:
-    _mark(probe, logic, cell).cleared += 1
+def clear(probe: Probe, cell: int) -> None:
+    _mark(probe, cell).cleared += 1
+    probe.slot_at[cell] = CLEARED_SLOT
 
 
 @helper
-def _mark(probe: Probe, logic: Logic, cell: int) -> Part:
-    probe.marked[probe.marked_count] = box = box_of(logic.frontier, cell)
+def _mark(probe: Probe, cell: int) -> Part:
+    slot = probe.slot_at[cell]
+    part = part_at(probe, slot)
+    probe.marked[probe.marked_count], probe.former_slots[probe.marked_count] = cell, slot
     probe.marked_count += 1
-    return part_of(probe, box)
+    probe.boxes[probe.box_count] = (slot - FIRST_BOX_SLOT) >> 1
+    probe.box_count += (slot != OUTSIDE_SLOT) & (part.watched + part.cleared == 0)
+    return part
 
 
 @helper
-def _first_marked_box(probe: Probe, first_box: int, end_box: int) -> int:
-    """The first box in a range that has a marked cell, or else `end_box`."""
-    for index in range(probe.marked_count):
-        if first_box <= probe.marked[index] < end_box:
-            end_box = probe.marked[index]
-    return end_box
+def _sort_boxes(probe: Probe, end: int) -> None:
+    """Put the marked boxes in order, with `end` after the last."""
+    for index in range(1, probe.box_count):
+        box = probe.boxes[index]
+        for place in range(index):
+            probe.boxes[place], box = min(probe.boxes[place], box), max(probe.boxes[place], box)
+        probe.boxes[index] = box
+    probe.boxes[probe.box_count] = end
 
 
 @helper
-def _draw(part: Part, cells: int, mines: int) -> Lanes:
+def _draw(probe: Probe, part: Part, mines: int) -> Lanes:
     """The chance of each count with the cleared cells free, if a part's mines lie anywhere."""
-    chances, free = no_mines(), 1.0
-    for _ in range(part.cleared):
-        free *= max(cells - mines, 0) / cells
-        cells -= 1
-    mines_left = each(float(mines)) - lane_numbers()
-    for _ in range(part.watched):
-        free_left = each(float(cells)) - mines_left
-        chances = chances * free_left + one_more(chances * mines_left)
-        free /= cells
-        cells -= 1
-    return chances * each(free)
+    chances, free = load(probe.orders[part.watched]), each(part.cells - mines) + lane_numbers()
+    for drawn in range(part.watched + part.cleared):  # the mined cells first
+        left = where(-2 << drawn, each(mines), free) - each(drawn)
+        chances *= higher(left, each(0)) / each(part.cells - drawn)
+    return chances
 
 
 @kernel
-def weigh_counts(probe: Probe, logic: Logic) -> None:
-    """The forward pass: fills `chances`."""
-    frontier, graph, total = logic.frontier, logic.graph, logic.total
-    first_box = _first_marked_box(probe, 0, frontier.box_count)
-    is_marked = first_box < frontier.box_count
-    first = frontier.boxes[first_box].component if is_marked else frontier.component_count
-    end = next_row(total, frontier, first) if is_marked else total.weight_count
-    for place in range(next_row(total, frontier, first - 1), end):
-        store(probe.total_before[place], no_mines() * each(total.before[place]))
-    for place in range(end, total.weight_count):
-        store(probe.total_before[place], each(0.0))
+def weigh_counts(probe: Probe, logic: Logic) -> int:
+    """The forward pass: fills `chances`, and returns how many counts are possible."""
+    frontier, total, paths = logic.frontier, logic.total, probe.paths
+    _sort_boxes(probe, frontier.box_count)
+    first = (
+        frontier.boxes[probe.boxes[0]].component if probe.box_count else frontier.component_count
+    )
+    reached = next_row(total, frontier, first) if probe.box_count else total.weight_count
+    for place in range(total.weight_count):
+        store(probe.total_before[place], first_lane() * each(1.0 * (place < reached)))
+    marked = on_frontier = 0
     for index in range(first, frontier.component_count):
-        component, following = frontier.components[index], next_row(total, frontier, index)
-        watched = _forward_through(probe, logic, component)
-        for ending in range(component.first_ending, component.end_node):
-            share = _share(probe, logic, ending)
-            shift = following - component.row + graph.key[ending] - component.fewest
-            for place in range(component.row, following):
-                onward = convolve(share, watched, load(probe.total_before[place]))
-                add_to(probe.total_before[place + shift], onward)
-    outside, chances = part_of(probe, OUTSIDE), each(0.0)
+        component, watched = frontier.components[index], 0
+        if probe.boxes[marked] < component.end_box:
+            marked, watched = _forward_through(probe, logic, component, marked)
+        else:
+            _fill(probe.node_before, component.first_ending, component.end_node, first_lane())
+        on_frontier += watched
+        for link in range(paths.first_link[index], paths.first_link[index + 1]):
+            step = paths.links[link]
+            before = load(probe.total_before[step.source]) * each(step.chance)
+            add_to(
+                probe.total_before[step.target],
+                convolve(probe.node_before[step.through], watched, before),
+            )
+    outside, chances = part_at(probe, OUTSIDE_SLOT), each(0)
     for place in range(total.last_row, total.weight_count):
-        rest = each(0.0)
-        if total.after[place] > 0.0:
-            mines = mines_outside(total, place - total.last_row)
-            rest = _draw(outside, total.outside, mines) * each(total.after[place] / total.weight)
-        store(probe.total_after[place], rest)
-        chances += convolve(rest, outside.watched, load(probe.total_before[place]))
+        drawn = _draw(probe, outside, mines_outside(total, place - total.last_row))
+        store(probe.total_after[place], drawn * each(paths.endings[place]))
+        chances += convolve(probe.total_before[place], on_frontier, load(probe.total_after[place]))
     store(probe.chances, chances)
+    return count_bits(above(chances, each(0)))
 
 
 @helper
-def _share(probe: Probe, logic: Logic, ending: int) -> Lanes:
-    scale = logic.total.share[ending] / logic.graph.before[ending]
-    return load(probe.node_before[ending]) * each(scale)
+def _fill(vectors: Array[Stored], first: int, end: int, lanes: Lanes) -> None:
+    for index in range(first, end):
+        store(vectors[index], lanes)
 
 
 @helper
-def _forward_through(probe: Probe, logic: Logic, component: Component) -> int:
-    """Fill `node_before` from the first marked box on. Returns the number of watched cells."""
-    graph, boxes, watched = logic.graph, logic.frontier.boxes, 0
-    first = _first_marked_box(probe, component.first_box, component.end_box)
-    if first == component.end_box:
-        for ending in range(component.first_ending, component.end_node):
-            store(probe.node_before[ending], no_mines() * each(graph.before[ending]))
-        return 0
-    for node in range(boxes[first].first_target, component.end_node):
-        store(probe.node_before[node], each(0.0))
-    for edge in range(boxes[first].first_edge, boxes[first].end_edge):
-        source = graph.source[edge]
-        store(probe.node_before[source], no_mines() * each(graph.before[source]))
-    for index in range(first, component.end_box):
-        box, part = boxes[index], part_of(probe, index)
-        if part.watched + part.cleared == 0:
-            for edge in range(box.first_edge, box.end_edge):
-                ways = each(CHOOSE[box.cells, graph.mines[edge]])
-                onward = ways * load(probe.node_before[graph.source[edge]])
-                add_to(probe.node_before[graph.target[edge]], onward)
-            continue
-        _list_ways(probe, part, box.cells)
+def _list_draws(probe: Probe, part: Part) -> None:
+    for mines in range(part.cells + 1):
+        store(probe.draws[mines], _draw(probe, part, mines))
+
+
+@helper
+def _forward_through(
+    probe: Probe, logic: Logic, component: Component, marked: int
+) -> tuple[int, int]:
+    """Fill a component's `node_before`, where `boxes[marked]` is its first marked box.
+
+    Returns the place of the next component's first, and the number of watched cells.
+    """
+    paths, before, watched = probe.paths, probe.node_before, 0
+    reached = logic.frontier.boxes[probe.boxes[marked]].first_target
+    for node in range(component.root, component.end_node):
+        store(before[node], first_lane() * each(1.0 * (node < reached)))
+    while probe.boxes[marked] < component.end_box:
+        box, marked = probe.boxes[marked], marked + 1
+        part = _part_of(probe, box)
+        _list_draws(probe, part)
         watched += part.watched
-        for edge in range(box.first_edge, box.end_edge):
-            ways = load(probe.ways[graph.mines[edge]])
-            onward = convolve(ways, part.watched, load(probe.node_before[graph.source[edge]]))
-            add_to(probe.node_before[graph.target[edge]], onward)
-    return watched
-
-
-@helper
-def _list_ways(probe: Probe, part: Part, cells: int) -> None:
-    for mines in range(cells + 1):
-        store(probe.ways[mines], _draw(part, cells, mines) * each(CHOOSE[cells, mines]))
+        for edge in range(paths.first_edge[box], paths.first_edge[box + 1]):
+            step = paths.edges[edge]
+            onward = load(before[step.source]) * each(step.chance)
+            add_to(before[step.target], convolve(probe.draws[step.mines], part.watched, onward))
+        end = paths.first_edge[min(probe.boxes[marked], component.end_box)]
+        for edge in range(paths.first_edge[box + 1], end):
+            step = paths.edges[edge]
+            add_to(before[step.target], load(before[step.source]) * each(step.chance))
+    return marked, watched
 
 
 @kernel
 def weigh_risks(probe: Probe, logic: Logic) -> None:
-    """The backward pass, after `weigh_counts`: fills each part's risks."""
-    frontier, graph, total = logic.frontier, logic.graph, logic.total
-    earlier = 0  # watched cells in the components before the one at hand
-    for index in range(frontier.box_count):
-        earlier += part_of(probe, index).watched
+    """The backward pass, after `weigh_counts`: fills the `risks` of each slot."""
+    frontier, total, paths = logic.frontier, logic.total, probe.paths
+    _fill(probe.risks, 0, slot_of(frontier.box_count), each(0))
+    _fill(probe.node_after, 0, logic.graph.node_count, each(0))
+    _fill(probe.total_after, 0, total.last_row, each(0))
+    earlier = 0  # watched cells in the boxes before those at hand
+    for index in range(probe.box_count):
+        earlier += _part_of(probe, probe.boxes[index]).watched
     _weigh_outside(probe, logic, earlier)
-    first_box = _first_marked_box(probe, 0, frontier.box_count)
+    marked = probe.box_count
     for index in range(frontier.component_count - 1, -1, -1):
-        component, following = frontier.components[index], next_row(total, frontier, index)
-        watched = 0
-        for box in range(component.first_box, component.end_box):
-            watched += part_of(probe, box).watched
+        component, first_marked, watched = frontier.components[index], marked, 0
+        while first_marked and probe.boxes[first_marked - 1] >= component.first_box:
+            first_marked -= 1
+            watched += _part_of(probe, probe.boxes[first_marked]).watched
         earlier -= watched
-        is_skipped = component.end_box <= first_box  # by the forward pass
-        for place in range(component.row, following):
-            store(probe.total_after[place], each(0.0))
-            if is_skipped:
-                store(probe.total_before[place], no_mines() * each(total.before[place]))
-        for ending in range(component.first_ending, component.end_node):
-            share = no_mines() * each(total.share[ending])
-            if not is_skipped:
-                share = _share(probe, logic, ending)
-            shift = following - component.row + graph.key[ending] - component.fewest
-            rest = each(0.0)
-            for place in range(component.row, following):
-                onward = load(probe.total_after[place + shift])
-                add_to(probe.total_after[place], convolve(share, watched, onward))
-                rest += convolve(load(probe.total_before[place]), earlier, onward)
-            store(probe.node_after[ending], rest * each(total.share[ending] / graph.before[ending]))
-        _back_through(probe, logic, component, watched)
+        for link in range(paths.first_link[index], paths.first_link[index + 1]):
+            step = paths.links[link]
+            onward = load(probe.total_after[step.target]) * each(step.chance)
+            add_to(
+                probe.node_after[step.through],
+                convolve(probe.total_before[step.source], earlier, onward),
+            )
+            if first_marked < marked:
+                onward = convolve(probe.node_before[step.through], watched, onward)
+            add_to(probe.total_after[step.source], onward)
+        end_box = component.end_box
+        while marked > first_marked:
+            marked -= 1
+            box = probe.boxes[marked]
+            _back_through_unmarked(probe, box + 1, end_box, watched)
+            watched, end_box = watched - _part_of(probe, box).watched, box
+            _back_through_marked(probe, box, watched)
+        _back_through_first(probe, component.first_box, end_box)
+    _divide_risks(probe, frontier.box_count)
 
 
 @helper
 def _weigh_outside(probe: Probe, logic: Logic, on_frontier: int) -> None:
-    total, watched, every = logic.total, each(0.0), each(0.0)
+    total, watched, others = logic.total, each(0), each(0)
     for place in range(total.last_row, total.weight_count):
-        before, rest = load(probe.total_before[place]), load(probe.total_after[place])
-        mines = each(float(mines_outside(total, place - total.last_row)))
+        before, rest = probe.total_before[place], load(probe.total_after[place])
+        mines = each(mines_outside(total, place - total.last_row))
         watched += convolve(before, on_frontier, rest * lane_numbers())
-        every += convolve(before, on_frontier, rest * (mines - lane_numbers()))
-    _set_risks(probe, part_of(probe, OUTSIDE), total.outside, watched, every)
+        others += convolve(before, on_frontier, rest * (mines - lane_numbers()))
+    store(probe.risks[OUTSIDE_SLOT], others)
+    store(probe.risks[OUTSIDE_SLOT + 1], watched)
 
 
 @helper
-def _set_risks(probe: Probe, part: Part, cells: int, watched: Lanes, other: Lanes) -> None:
-    """Set a part's risks from the weighted numbers of mines on its watched and other cells."""
-    chances, unmarked = load(probe.chances), cells - part.watched - part.cleared
-    store(part.other_risk, other / (chances * each(float(unmarked))))
-    if part.watched:
-        store(part.watched_risk, watched / (chances * each(float(part.watched))))
+def _back_through_first(probe: Probe, first_box: int, end_box: int) -> None:
+    """Pass the boxes of a component that come before any marked one."""
+    paths = probe.paths
+    for edge in range(paths.first_edge[end_box] - 1, paths.first_edge[first_box] - 1, -1):
+        step = paths.edges[edge]
+        onward = load(probe.node_after[step.target]) * each(step.chance)
+        add_to(probe.node_after[step.source], onward)
+        add_to(probe.risks[slot_of(step.through)], onward * each(step.mines))
 
 
 @helper
-def _back_through(probe: Probe, logic: Logic, component: Component, earlier: int) -> None:
-    graph = logic.graph
-    first = _first_marked_box(probe, component.first_box, component.end_box)
-    for node in range(component.root, component.first_ending):
-        store(probe.node_after[node], each(0.0))
-    for index in range(component.end_box - 1, component.first_box - 1, -1):
-        box, part = logic.frontier.boxes[index], part_of(probe, index)
-        watched, other = each(0.0), each(0.0)
-        if part.watched + part.cleared:
-            _list_ways(probe, part, box.cells)
-            earlier -= part.watched
-            for edge in range(box.first_edge, box.end_edge):
-                source, mines = graph.source[edge], graph.mines[edge]
-                ways, onward = load(probe.ways[mines]), load(probe.node_after[graph.target[edge]])
-                add_to(probe.node_after[source], convolve(ways, part.watched, onward))
-                through = convolve(load(probe.node_before[source]), earlier, onward)
-                elsewhere = each(float(mines)) - lane_numbers()
-                watched += convolve(ways * lane_numbers(), part.watched, through)
-                other += convolve(ways * elsewhere, part.watched, through)
-        else:
-            for edge in range(box.first_edge, box.end_edge):
-                source, mines = graph.source[edge], graph.mines[edge]
-                onward = load(probe.node_after[graph.target[edge]]) * each(CHOOSE[box.cells, mines])
-                add_to(probe.node_after[source], onward)
-                if index < first:
-                    other += onward * each(graph.before[source] * mines)
-                else:
-                    through = convolve(load(probe.node_before[source]), earlier, onward)
-                    other += through * each(float(mines))
-        _set_risks(probe, part, box.cells, watched, other)
+def _back_through_unmarked(probe: Probe, first_box: int, end_box: int, earlier: int) -> None:
+    paths = probe.paths
+    for edge in range(paths.first_edge[end_box] - 1, paths.first_edge[first_box] - 1, -1):
+        step = paths.edges[edge]
+        onward = load(probe.node_after[step.target]) * each(step.chance)
+        add_to(probe.node_after[step.source], onward)
+        through = convolve(probe.node_before[step.source], earlier, onward)
+        add_to(probe.risks[slot_of(step.through)], through * each(step.mines))
+
+
+@helper
+def _back_through_marked(probe: Probe, box: int, earlier: int) -> None:
+    paths, part, watched, others = probe.paths, _part_of(probe, box), each(0), each(0)
+    _list_draws(probe, part)
+    for edge in range(paths.first_edge[box], paths.first_edge[box + 1]):
+        step = paths.edges[edge]
+        onward = load(probe.node_after[step.target]) * each(step.chance)
+        through, after = convolve(probe.node_before[step.source], earlier, onward), each(0)
+        for count in range(min(part.watched + 1, LANES)):
+            drawn = each(probe.draws[step.mines].lane[count])
+            after = multiply_add(drawn, onward, after)
+            watched = multiply_add(drawn * each(count), through, watched)
+            others = multiply_add(drawn * each(step.mines - count), through, others)
+            onward, through = shifted_up(onward), shifted_up(through)
+        add_to(probe.node_after[step.source], after)
+    store(probe.risks[slot_of(box)], others)
+    store(probe.risks[slot_of(box) + 1], watched)
+
+
+@helper
+def _divide_risks(probe: Probe, box_count: int) -> None:
+    """From the weighted mines in each slot to the risk of one cell, or 0 if there is none."""
+    chances = load(probe.chances)
+    scale = only(above(chances, each(_NEGLIGIBLE)), each(1) / chances)
+    for slot in range(0, slot_of(box_count), 2):
+        part = part_at(probe, slot)
+        store(probe.risks[slot], load(probe.risks[slot]) * scale / each(max(unmarked(part), 1)))
+        store(
+            probe.risks[slot + 1], load(probe.risks[slot + 1]) * scale / each(max(part.watched, 1))
+        )

@@ -8,8 +8,8 @@ value to a chance of winning the whole game.
 import math
 
 from mstools.compiled.jit import helper, kernel
-from mstools.compiled.records import Array, Record, array
-from mstools.compiled.simd import LANES, Stored
+from mstools.compiled.records import Record
+from mstools.compiled.simd import Stored, above, each, exponential, load, only, store, sum_of
 from mstools.engine.grid import NO_CELL
 from mstools.solver.logic.prove import Logic
 from mstools.solver.lookahead.candidates import (
@@ -17,6 +17,7 @@ from mstools.solver.lookahead.candidates import (
     UNTRIED,
     Candidate,
     Candidates,
+    beats,
     best_live_safety,
     list_free_guesses,
     list_guesses,
@@ -25,15 +26,22 @@ from mstools.solver.lookahead.candidates import (
 from mstools.solver.lookahead.enclosure import Enclosure, map_enclosure
 from mstools.solver.lookahead.features import (
     POSITION_FEATURES,
+    SHARED_FEATURES,
     describe_click,
     describe_outcomes,
     describe_position,
 )
 from mstools.solver.lookahead.fifty_fifties import find_threats
-from mstools.solver.lookahead.network import Network, evaluate
-from mstools.solver.lookahead.outcomes import Outcome, read_outcome, try_click
-from mstools.solver.lookahead.probe import Probe, weigh_risks
-from mstools.solver.safest import TOLERANCE
+from mstools.solver.lookahead.network import (
+    LOOKAHEAD_WEIGHTS,
+    Network,
+    Sums,
+    evaluate,
+    load_weights,
+    sum_shared,
+)
+from mstools.solver.lookahead.outcomes import Outcomes, read_outcomes, try_click
+from mstools.solver.lookahead.probe import ROUNDING, Probe, start_probing, weigh_risks
 from mstools.solver.strategies import Settings
 
 _RARE = 0.002  # an outcome with less of the click's safety is taken to be like the others
@@ -42,23 +50,33 @@ _PROGRESS = 0.001  # without the network, ties go to the click likelier to free 
 
 class Lookahead(Record):
     probe: Probe
-    weights: Stored  # of the outcomes of the last click scored: they sum to its two-click score
-    network: Network
+    one_layout: float  # the chance of each
     scored: int  # the cell that the weights, the network and the outcomes are of, or NO_CELL
-    outcome_count: int
-    outcomes: Array[Outcome] = array(Outcome, LANES)
+    weights: Stored  # of the outcomes of the last click scored: they sum to its two-click score
+    worths: Stored  # the same with the network: they sum to its score
+    network: Network
+    position_sums: Sums
+    click_sums: Sums
+    outcomes: Outcomes
     candidates: Candidates
     enclosure: Enclosure
+
+    @staticmethod
+    def prepare(ahead: "Lookahead") -> None:
+        Probe.prepare(ahead.probe)
+        load_weights(ahead.network, LOOKAHEAD_WEIGHTS)
 
 
 @kernel
 def prepare_scoring(ahead: Lookahead, logic: Logic, settings: Settings) -> None:
     """Work out what all the candidates of a position share."""
+    start_probing(ahead.probe, logic)
     find_threats(ahead.candidates.threats, ahead.probe, logic, settings.chains)
     ahead.candidates.top_safety = best_live_safety(ahead.probe, logic)
     map_enclosure(ahead.enclosure, logic)
     describe_position(ahead.network, logic, ahead.enclosure, ahead.candidates)
-    ahead.scored = NO_CELL
+    sum_shared(ahead.network, ahead.position_sums, ahead.network.first.biases, 0)
+    ahead.scored, ahead.one_layout = NO_CELL, math.exp(-logic.total.log_layouts)
 
 
 @kernel
@@ -87,7 +105,7 @@ def best_safe_cell(ahead: Lookahead, logic: Logic, settings: Settings) -> int:
     return _best_candidate(ahead, logic, settings)
 
 
-@helper
+@kernel
 def _best_candidate(ahead: Lookahead, logic: Logic, settings: Settings) -> int:
     """Try candidates from the most hopeful down, while they may come within reach of the best."""
     candidates, best, best_score, bar = ahead.candidates, NO_CELL, 0.0, 0.0
@@ -95,14 +113,14 @@ def _best_candidate(ahead: Lookahead, logic: Logic, settings: Settings) -> int:
         hopeful, hope = -1, bar
         for index in range(candidates.count):
             candidate = candidates.entries[index]
-            if candidate.score == UNTRIED and candidate.hope > hope + TOLERANCE:
+            if candidate.score == UNTRIED and candidate.hope > hope + ROUNDING:
                 hopeful, hope = index, candidate.hope
         if hopeful < 0:
             return best
         candidate = candidates.entries[hopeful]
         score_candidate(ahead, logic, settings, candidate, bar)
         bar = max(bar, settings.reach * candidate.two_clicks)
-        if candidate.score > best_score * (1 + TOLERANCE):
+        if beats(candidate, best, best_score):
             best, best_score = candidate.cell, candidate.score
 
 
@@ -120,44 +138,35 @@ def score_candidate(
     _weigh_outcomes(ahead, logic, settings, candidate)
     if candidate.two_clicks <= bar:
         return
+    outcomes, enclosure = ahead.outcomes, ahead.enclosure
+    scales = each(1) + only(above(load(outcomes.safe_cells), each(0)), each(_PROGRESS))
     if settings.learned:
-        network.noted = POSITION_FEATURES
-        describe_click(network, probe, logic, ahead.candidates, candidate, ahead.enclosure)
-        outcomes, doubt = ahead.outcomes, ahead.enclosure.doubt
-        describe_outcomes(network, probe, logic, candidate, outcomes, ahead.outcome_count, doubt)
-        evaluate(network)
-    for index in range(ahead.outcome_count):
-        outcome = ahead.outcomes[index]
-        scale = 1 + _PROGRESS * (outcome.safe_cells > 0)
-        if settings.learned:
-            scale = math.exp(network.output.lane[outcome.count])
-        candidate.score += ahead.weights.lane[outcome.count] * scale
-    ahead.scored = candidate.cell
+        describe_click(network, probe, logic, ahead.candidates, candidate, enclosure)
+        sum_shared(network, ahead.click_sums, ahead.position_sums, POSITION_FEATURES)
+        describe_outcomes(
+            network, probe, logic, ahead.candidates.threats, candidate, enclosure, outcomes
+        )
+        evaluate(network, ahead.click_sums, SHARED_FEATURES)
+        scales = exponential(load(network.output))
+    store(ahead.worths, only(outcomes.weighed, load(ahead.weights) * scales))
+    candidate.score, ahead.scored = sum_of(ahead.worths), candidate.cell
 
 
 @helper
 def outcome_value(ahead: Lookahead, count: int) -> float:
     """The network's chance of winning after an outcome of the click that was scored last."""
-    worth = ahead.weights.lane[count] * math.exp(ahead.network.output.lane[count])
-    return worth / ahead.probe.chances.lane[count]
+    return ahead.worths.lane[count] / ahead.probe.chances.lane[count]
 
 
 @helper
 def _weigh_outcomes(
     ahead: Lookahead, logic: Logic, settings: Settings, candidate: Candidate
 ) -> None:
-    chances, covered = ahead.probe.chances.lane, 0.0
-    ahead.outcome_count = 0
-    for count in range(LANES):
-        if chances[count] > _RARE * candidate.safety:
-            outcome = ahead.outcomes[ahead.outcome_count]
-            outcome.clicked, outcome.count = candidate.cell, count
-            read_outcome(outcome, ahead.probe, logic, settings.dead_cells)
-            ahead.outcome_count += 1
-            covered += chances[count]
-    for index in range(ahead.outcome_count):
-        outcome = ahead.outcomes[index]
-        next_click = outcome.safest + settings.blend * (outcome.second - outcome.safest)
-        weight = chances[outcome.count] / covered * candidate.hope * next_click
-        ahead.weights.lane[outcome.count] = weight
-        candidate.two_clicks += weight
+    outcomes, chances = ahead.outcomes, load(ahead.probe.chances)
+    outcomes.weighed = above(chances, each(_RARE * candidate.safety))
+    read_outcomes(outcomes, ahead.probe, logic, ahead.one_layout, settings.dead_cells)
+    store(ahead.weights, only(outcomes.weighed, chances))
+    safest, scale = load(outcomes.safest), candidate.hope / max(sum_of(ahead.weights), ROUNDING)
+    next_click = safest + each(settings.blend) * (load(outcomes.second) - safest)
+    store(ahead.weights, load(ahead.weights) * each(scale) * next_click)
+    candidate.two_clicks = sum_of(ahead.weights)

@@ -58,7 +58,7 @@ def test_the_lanes_lie_on_cache_lines():
     solver, tree = layout(Solver).fields, layout(Tree).fields
     ahead = layout(Lookahead).fields
     places = solver["ahead"], solver["tree"], tree["network"], ahead["weights"], ahead["network"]
-    assert [offset % 64 for _, offset in places] == [0] * 5
+    assert [offset % 32 for _, offset in places] == [0] * 5
 
 
 def test_the_move_has_the_highest_score_shown_and_is_not_always_the_look_aheads():

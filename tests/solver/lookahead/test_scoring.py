@@ -41,7 +41,8 @@ def test_two_click_scores_match_brute_force(position):
     assume(len(fitting) < 400)  # or an outcome could be rare enough to be skipped
     for move in moves:
         truth = two_click_score(position, fitting, move.cell)
-        assert truth - 1e-9 <= move.score <= truth * 1.001 + 1e-9  # a tie-break adds up to 0.1%
+        # Scores have single precision, and a tie-break adds up to 0.1%.
+        assert truth - 1e-6 <= move.score <= truth * 1.001 + 1e-6
         assert move.dead == (len(oracle.outcomes(fitting, move.cell)) == 1)
 
 
