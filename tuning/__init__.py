@@ -1,6 +1,6 @@
 """Training the two networks. Nothing in the package depends on this.
 
-`selfplay` finds positions, and `playouts` the worth of their `guesses` on layouts from `sampling`.
+`selfplay` finds positions, and the package's playouts give the `worths` of their guesses.
 Files of such `examples` become `lessons`, `training` fits a network to them, and `judging` says
 what it gained.
 """

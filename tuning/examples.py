@@ -10,11 +10,11 @@ from mstools.compiled.records import allocate, layout, scratch
 from mstools.engine.minefield import Minefield
 from mstools.engine.placement import Deal
 from mstools.engine.view import View
+from mstools.playouts.playing import Playouts
 from mstools.rules import Rules
 from mstools.solver.guessing import Solver
 from mstools.solver.lookahead.network import load_weights
 from mstools.storage.files import atomic_write
-from tuning.playouts import Playouts
 from tuning.selfplay import Example, collect
 
 EXAMPLES_A_FILE = 2000

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from mstools.playouts.playing import RIVALS
 from tuning.examples import Examples
 from tuning.lessons import Lesson
-from tuning.playouts import RIVALS
 from tuning.training import Model
 
 

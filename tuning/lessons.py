@@ -9,6 +9,8 @@ import numpy.typing as npt
 from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Array, scratch
 from mstools.engine.view import View
+from mstools.playouts.guesses import CHOOSING_RIVALS
+from mstools.playouts.playing import RIVALS
 from mstools.solver.deep.features import NODE_FEATURES
 from mstools.solver.deep.rivals import add_rival
 from mstools.solver.deep.tree import MAX_NODES, grow, is_judged, plant
@@ -18,8 +20,6 @@ from mstools.solver.lookahead.candidates import consider
 from mstools.solver.lookahead.features import FEATURES
 from mstools.solver.lookahead.scoring import prepare_scoring
 from tuning.examples import Examples
-from tuning.guesses import CHOOSING_RIVALS
-from tuning.playouts import RIVALS
 from tuning.selfplay import Example
 
 FEATURE_UNIT = 4096  # features are kept as 16-bit whole numbers of 1 / this

@@ -1,4 +1,4 @@
-"""The solver's guesses, as the examples need them."""
+"""The solver's guesses, each with the value of all that it may show."""
 
 import numpy as np
 

@@ -12,9 +12,11 @@ import numpy as np
 from mstools.autoplay import play_on
 from mstools.compiled.jit import helper
 from mstools.compiled.records import Array, Record, array
-from mstools.engine.minefield import MINED, Minefield
+from mstools.engine.grid import Grid
+from mstools.engine.minefield import MINED, Minefield, clear_field, count_numbers
 from mstools.engine.moves import click
 from mstools.engine.view import View, take_back
+from mstools.playouts.guesses import Appraisal, Memory, playout_guess
 from mstools.solver.guessing import Solver
 from mstools.solver.logic.facts import (
     Facts,
@@ -23,8 +25,7 @@ from mstools.solver.logic.facts import (
 )
 from mstools.solver.logic.prove import MINE_TOTAL, STALLED
 from mstools.solver.logic.recount import recount
-from tuning.guesses import Appraisal, Memory, playout_guess
-from tuning.sampling import BATCH, Samples, draw_batch, lay_sample
+from mstools.solver.logic.sampling import BATCH, Samples, draw_batch
 
 RIVALS = 5
 TURNS = 5  # surprises are kept apart by their turn in the playout; the last has all later ones
@@ -47,12 +48,22 @@ def play_batch(playouts: Playouts, view: View, solver: Solver) -> None:
     draw_batch(playouts.samples, logic, solver.stream)
     copy_facts(playouts.start, logic.facts)
     for layout in range(BATCH):
-        lay_sample(playouts.minefield, playouts.samples, layout, view.grid)
+        _lay_sample(playouts.minefield, playouts.samples, layout, view.grid)
         for rival in range(playouts.rival_count):
             _play_out(playouts, view, solver, rival)
             take_back(view, opened)
             copy_facts(logic.facts, playouts.start)
     recount(logic)
+
+
+@helper
+def _lay_sample(field: Minefield, samples: Samples, layout: int, grid: Grid) -> None:
+    clear_field(field, grid.rows, grid.cols)
+    for cell in range(grid.extent):
+        is_mined = samples.mined[cell] >> layout & 1
+        field.ground[cell] += is_mined * MINED
+        field.mines += is_mined
+    count_numbers(field)
 
 
 @helper

@@ -4,8 +4,7 @@ import numpy as np
 
 from mstools.compiled.jit import helper
 from mstools.compiled.records import Array, Record, array
-from mstools.engine.grid import GRID_CAPACITY, Grid
-from mstools.engine.minefield import MINED, Minefield, clear_field, count_numbers
+from mstools.engine.grid import GRID_CAPACITY
 from mstools.engine.random import Stream, draw_below
 from mstools.solver.logic.facts import MINE, UNKNOWN, Cells, push
 from mstools.solver.logic.frontier import Box, Component, is_traced
@@ -25,16 +24,6 @@ class Samples(Record):
 @helper
 def draw_fraction(stream: Stream) -> float:
     return draw_below(stream, _FINE) / _FINE
-
-
-@helper
-def lay_sample(field: Minefield, samples: Samples, layout: int, grid: Grid) -> None:
-    clear_field(field, grid.rows, grid.cols)
-    for cell in range(grid.extent):
-        is_mined = samples.mined[cell] >> layout & 1
-        field.ground[cell] += is_mined * MINED
-        field.mines += is_mined
-    count_numbers(field)
 
 
 @helper
