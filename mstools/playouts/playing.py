@@ -25,7 +25,7 @@ from mstools.solver.logic.facts import (
 )
 from mstools.solver.logic.prove import MINE_TOTAL, STALLED
 from mstools.solver.logic.recount import recount
-from mstools.solver.logic.sampling import BATCH, Samples, draw_batch
+from mstools.solver.logic.sampling import BATCH, DrawnLayouts, draw_batch
 
 RIVALS = 5
 TURNS = 5  # surprises are kept apart by their turn in the playout; the last has all later ones
@@ -36,7 +36,7 @@ class Playouts(Record):
     rivals: Array[Appraisal] = array(Appraisal, RIVALS)
     surprises: Array[float] = array(np.float64, RIVALS, TURNS)
     start: Facts
-    samples: Samples
+    samples: DrawnLayouts
     minefield: Minefield  # the layout being played
     memory: Memory
 
@@ -57,7 +57,7 @@ def play_batch(playouts: Playouts, view: View, solver: Solver) -> None:
 
 
 @helper
-def _lay_sample(field: Minefield, samples: Samples, layout: int, grid: Grid) -> None:
+def _lay_sample(field: Minefield, samples: DrawnLayouts, layout: int, grid: Grid) -> None:
     clear_field(field, grid.rows, grid.cols)
     for cell in range(grid.extent):
         is_mined = samples.mined[cell] >> layout & 1

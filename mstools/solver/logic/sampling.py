@@ -16,7 +16,7 @@ BATCH = 8
 _FINE = 1 << 53
 
 
-class Samples(Record):
+class DrawnLayouts(Record):
     outside: Cells
     mined: Array[int] = array(np.uint8, GRID_CAPACITY)  # a bit for each layout of the batch
 
@@ -27,7 +27,7 @@ def draw_fraction(stream: Stream) -> float:
 
 
 @helper
-def draw_batch(samples: Samples, logic: Logic, stream: Stream) -> None:
+def draw_batch(samples: DrawnLayouts, logic: Logic, stream: Stream) -> None:
     """Draw BATCH layouts of a position that has been counted exactly."""
     facts, frontier, outside = logic.facts, logic.frontier, samples.outside
     outside.length = 0
@@ -62,7 +62,12 @@ def _draw_ending(logic: Logic, stream: Stream, index: int, extra: int) -> int:
 
 @helper
 def _draw_component(
-    samples: Samples, layout: int, logic: Logic, stream: Stream, component: Component, node: int
+    samples: DrawnLayouts,
+    layout: int,
+    logic: Logic,
+    stream: Stream,
+    component: Component,
+    node: int,
 ) -> None:
     for index in range(component.end_box - 1, component.first_box - 1, -1):
         box = logic.frontier.boxes[index]
@@ -85,7 +90,13 @@ def _draw_edge_into(logic: Logic, stream: Stream, box: Box, node: int) -> int:
 
 @helper
 def _scatter(
-    samples: Samples, layout: int, stream: Stream, among: Cells, first: int, count: int, mines: int
+    samples: DrawnLayouts,
+    layout: int,
+    stream: Stream,
+    among: Cells,
+    first: int,
+    count: int,
+    mines: int,
 ) -> None:
     for place in range(count):
         is_mine = draw_below(stream, count - place) < mines
