@@ -17,8 +17,9 @@ from mstools.engine.grid import cell_at, index_of
 from mstools.engine.random import FOR_GUESSES, start_stream
 from mstools.engine.view import HIDDEN, View
 from mstools.errors import InputError
-from mstools.model.cells import cells_where
-from mstools.model.position import Position
+from mstools.model.cells import cells_where, neighbour_counts
+from mstools.model.crops import with_unseen_border
+from mstools.model.position import Position, known_total
 from mstools.rules import Cell, Rules
 from mstools.solver.building import build_strategy
 from mstools.solver.deep.rivals import deepened
@@ -34,7 +35,7 @@ from mstools.solver.stages import FIFTY_FIFTY, FOLLOW_UP, NEAR_ENDGAME, STAGES
 from mstools.solver.strategies import DEFAULT_STRATEGY, Settings, Strategy
 
 Reason = Literal[
-    "finished",  # every hidden cell is a mine: there is no move
+    "finished",  # every hidden cell is a mine: there is no move (in a crop: none in sight)
     "opening",  # nothing is open yet: the best start for the first-click rule
     "safe",  # the cell is certainly safe
     "random",
@@ -81,6 +82,8 @@ def advise(
 ) -> Advice:
     """The moves of a possible position, whose `risks` were found with the same `trust_flags`."""
     hidden = position.cells >= HIDDEN
+    if not is_complete(position):
+        return _by_risk_alone(position, risks)
     if not (hidden & (risks < 1)).any():
         return Advice([], "finished", 1.0)
     if hidden.all() and not (trust_flags and position.flags):
@@ -96,8 +99,27 @@ def advise(
     if strategy.settings.counting:
         return rated
     cells = believed_cells(position, trust_flags)
-    choice = choice_in(cells, position.mines, strategy.settings, Dice())
+    choice = choice_in(cells, known_total(position), strategy.settings, Dice())
     return _led_by(choice.cells[0], "random" if choice.is_guess else "safe", rated, risks)
+
+
+def is_complete(position: Position) -> bool:
+    """Whether a strategy can play it: looking ahead takes every number, and the total."""
+    return position.mines is not None and not position.unread
+
+
+def _by_risk_alone(position: Position, risks: npt.NDArray[np.float64]) -> Advice:
+    """The safest cells in sight. Of equals, one with few hidden neighbours opens the most."""
+    playable = (position.cells >= HIDDEN) & (risks < 1)
+    if not playable.any():
+        return Advice([], "finished", None if position.cropped else 1.0)
+    if safe := cells_where(playable & (risks == 0)):
+        return Advice([RatedMove(cell, 0.0) for cell in safe], "safe", None)
+    cells, (top, left) = with_unseen_border(position.cells, position.cropped)
+    crowding = neighbour_counts(cells >= HIDDEN)[top:, left:][: position.rows, : position.cols]
+    order = np.lexsort((crowding[playable], risks[playable].round(9)))
+    best = np.argwhere(playable)[order[:_SHORTLIST]].tolist()
+    return Advice([RatedMove((r, c), float(risks[r, c])) for r, c in best], "safest", None)
 
 
 def _led_by(cell: Cell, reason: Reason, rated: Advice, risks: npt.NDArray[np.float64]) -> Advice:
@@ -118,7 +140,7 @@ def _rated(
     ratings = np.zeros(risks.shape, layout(_Rating))
     records, cells = (scratch(Solver), scratch(View)), believed_cells(position, trust_flags)
     chosen, stage, chance = _rate(
-        *records, cells, position.mines, strategy.settings, shortlist, ratings
+        *records, cells, known_total(position), strategy.settings, shortlist, ratings
     )
     win_probability = None if chance == UNSOLVED else chance
     if safe := cells_where(playable & (risks == 0)):
@@ -137,7 +159,7 @@ def _rated(
 
 
 def _best_start(position: Position, first_click: str) -> Cell:
-    rules = partial(Rules, position.rows, position.cols, position.mines, first_click)
+    rules = partial(Rules, position.rows, position.cols, known_total(position), first_click)
     try:
         return rules().start
     except InputError:  # a zero in the corner leaves the most room for mines

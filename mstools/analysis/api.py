@@ -5,45 +5,59 @@ from copy import copy
 from functools import cached_property
 from importlib.util import find_spec
 from itertools import tee
+from numbers import Real
 
 import numpy as np
 import numpy.typing as npt
 
-from mstools.analysis.advice import Advice, RatedMove, Reason, advise
+from mstools.analysis.advice import Advice, RatedMove, Reason, advise, is_complete
 from mstools.analysis.proofs.clashes import clash_in
 from mstools.analysis.proofs.search import Proof, proofs
-from mstools.analysis.risks import risks_of
+from mstools.analysis.risks import EXPERT_DENSITY, risks_of
 from mstools.custom.loading import AnyStrategy, parse_strategy
 from mstools.custom.strategy import Chooser
 from mstools.errors import ImpossiblePositionError, InputError, unknown_name
 from mstools.model.cells import cells_where
+from mstools.model.crops import GivenEdges
 from mstools.model.position import Position
-from mstools.rules import FIRST_CLICKS, Cell, checked_cell
+from mstools.rules import FIRST_CLICKS, Cell, checked_cell, checked_number
 from mstools.solver.strategies import DEFAULT_STRATEGY, STRATEGIES, Strategy
 
 _BUILT_IN = {name: Strategy.named(name) for name in STRATEGIES}  # spares parsing them every time
 _PLAIN_FIELDS = (
     *("safe", "mines", "wrong_flags", "exact", "easiest_safe"),
     *("best_move", "reason", "win_probability", "first_click", "trust_flags"),
+    *("cells", "cropped", "density"),
 )
 
 
 class Analysis:
     """Probabilities take all fitting layouts as equally likely, and ignore flags unless trusted.
 
+    Where no total is known, each unknown cell is a mine with the chance `density` instead.
     Moves and proofs are worked out only when they are asked for.
     """
 
     def __init__(
-        self, position: Position, strategy: AnyStrategy, first_click: str, trust_flags: bool
+        self,
+        position: Position,
+        strategy: AnyStrategy,
+        first_click: str,
+        trust_flags: bool,
+        density: float | None = None,
     ) -> None:
         self.position, self.first_click, self.trust_flags = position, first_click, trust_flags
-        self._strategy = strategy
+        self._strategy, self.density, self.cropped = strategy, density, list(position.cropped)
         try:
-            self._risks = risks_of(position, trust_flags)
+            self._risks = risks_of(position, trust_flags, density or EXPERT_DENSITY)
         except ImpossiblePositionError:
             raise clash_in(position) from None
         self._proved: dict[Cell, tuple[int, Proof]] = {}  # with each proof's place in the order
+
+    @property
+    def cells(self) -> list[str]:
+        """The rows of the position, in the native symbols."""
+        return self.position.to_text().splitlines()[1:]
 
     @cached_property
     def probabilities(self) -> npt.NDArray[np.float64]:
@@ -104,7 +118,8 @@ class Analysis:
         """The safe cell that is proved first: the one to give as a hint."""
         if not self.safe:
             return None
-        return next(proof for proof in self.proofs() if not proof.is_mine).cells[0]
+        safe = set(self.safe)  # which leaves out what lies beyond a crop
+        return next(cell for proof in self.proofs() for cell in proof.cells if cell in safe)
 
     def proofs(self) -> Iterator[Proof]:
         """A proof of every certain cell, easiest first, each building only on earlier ones."""
@@ -173,7 +188,8 @@ class Analysis:
         return heat_map(self) if find_spec("matplotlib") else None
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Analysis, (self.position, self._strategy, self.first_click, self.trust_flags)
+        options = self._strategy, self.first_click, self.trust_flags, self.density
+        return Analysis, (self.position, *options)
 
 
 def analyze(
@@ -182,10 +198,15 @@ def analyze(
     *,
     first_click: str = "safe",
     trust_flags: bool = False,
+    cropped: GivenEdges | None = None,
+    density: float | None = None,
+    mines_left: int | None = None,
 ) -> Analysis:
     """Analyse a position. `first_click` matters only while nothing is open.
 
-    `strategy` is any that `simulate` takes, and chooses the `best_move`.
+    `strategy` is any that `simulate` takes, and chooses the `best_move`. `cropped` names the
+    edges beyond which the board goes on. `density` replaces the total, and is expert's where there
+    is none. `mines_left`, the number on a game's counter, gives the total with the flags.
     Raises `ImpossiblePositionError` with the cause if no layout of mines fits.
     """
     if not isinstance(position, Position):
@@ -193,4 +214,32 @@ def analyze(
     if first_click not in FIRST_CLICKS:
         raise unknown_name("first-click rule", first_click, FIRST_CLICKS)
     built_in = _BUILT_IN.get(strategy) if isinstance(strategy, str) else None
-    return Analysis(position, built_in or parse_strategy(strategy), first_click, trust_flags)
+    player = built_in or parse_strategy(strategy)
+    if (cropped, density, mines_left) != (None, None, None):
+        position = _restated(position, cropped, density, mines_left)
+    if position.mines is None:
+        density = EXPERT_DENSITY if density is None else _checked_density(density)
+    if not is_complete(position):
+        if not (isinstance(player, Strategy) and player.settings.counting):
+            raise InputError(f"the strategy {player} needs a whole board and its total of mines")
+        player = _BUILT_IN["safest"]
+    return Analysis(position, player, first_click, trust_flags, density)
+
+
+def _restated(
+    position: Position, cropped: GivenEdges | None, density: float | None, mines_left: int | None
+) -> Position:
+    mines = position.mines if density is None else None
+    if mines_left is not None:
+        if density is not None:
+            raise InputError("give the mines left or a density, not both")
+        flags = len(position.flags)  # a counter goes below zero if there are too many
+        mines = flags + checked_number("the mines left", mines_left, least=-flags)
+    edges = position.cropped if cropped is None else cropped
+    return Position(position.cells, mines, edges, position.unread)
+
+
+def _checked_density(density: object) -> float:
+    if not (isinstance(density, Real) and 0 < float(density) < 1):
+        raise InputError(f"the density must be between 0 and 1, such as 0.2, not {density!r}")
+    return float(density)

@@ -11,21 +11,30 @@ from mstools.engine.grid import cell_at, index_of
 from mstools.engine.held import Held, held
 from mstools.engine.view import FLAGGED, HIDDEN, View
 from mstools.errors import ImpossiblePositionError
+from mstools.model.cells import cells_where
+from mstools.model.crops import with_unseen_border
 from mstools.model.position import Position
+from mstools.rules import Cell, Rules
 from mstools.solver.building import build_logic
 from mstools.solver.logic.facts import UNKNOWN
 from mstools.solver.logic.prove import (
     NUMBERS_CLASH,
     TOTAL_CLASHES,
+    UNREAD,
     Logic,
     prove_all,
+    prove_all_at_density,
     risk,
 )
+
+_EXPERT = Rules.preset("expert")
+EXPERT_DENSITY = _EXPERT.mines / (_EXPERT.rows * _EXPERT.cols)
 
 
 class Risks(NamedTuple):
     grid: npt.NDArray[np.float64]  # exactly 0 or 1 only where that is proved
     exact: bool
+    beyond: dict[Cell, bool]  # whether each certain cell of `unseen_cells` is a mine
 
 
 class Finding(Record):
@@ -40,18 +49,40 @@ class Finding(Record):
 Findings = npt.NDArray[np.void]
 
 
-def risks_of(position: Position, trust_flags: bool = False) -> Risks:
-    """Each cell's chance of a mine. Raises `ImpossiblePositionError` if no layout fits."""
-    cells = believed_cells(position, trust_flags)
+def risks_of(
+    position: Position, trust_flags: bool = False, density: float = EXPERT_DENSITY
+) -> Risks:
+    """Each cell's chance of a mine. Raises `ImpossiblePositionError` if no layout fits.
+
+    `density` stands in for a total that is not known. It has no say in what is certain.
+    """
+    cells, (top, left) = believed_cells(position, trust_flags), (0, 0)
+    for cell in position.unread:
+        cells[cell] = UNREAD
+    if position.cropped:
+        cells, (top, left) = with_unseen_border(cells, position.cropped)
     grids = np.empty((1, *cells.shape))
-    outcome, exact, row, col = fill_risks(cells[None], np.array([position.mines]), grids).item()
+    if position.mines is None:
+        findings = _fill_risks_at(density, cells, grids[0])
+    else:
+        findings = fill_risks(cells[None], np.array([position.mines]), grids)
+    outcome, exact, row, col = findings.item()
     if outcome == NUMBERS_CLASH:
-        raise ImpossiblePositionError(
-            f"no layout fits: the {cells[row, col]} at {row, col} clashes with the cells around it"
-        )
+        number = f"the {cells[row, col]} at {row - top, col - left}"
+        raise ImpossiblePositionError(f"no layout fits: {number} clashes with the cells around it")
     if outcome == TOTAL_CLASHES:
         raise ImpossiblePositionError(f"no layout fits a total of {position.mines:,} mines")
-    return Risks(grids[0], bool(exact))
+    grid = grids[0, top : top + position.rows, left : left + position.cols]
+    unseen = {(r, c): grids[0, r + top, c + left] for r, c in unseen_cells(position)}
+    return Risks(grid, bool(exact), {c: bool(p) for c, p in unseen.items() if p in (0, 1)})
+
+
+def unseen_cells(position: Position) -> list[Cell]:
+    """The cells just beyond a crop's edges, in its own terms: above it is row -1."""
+    if not position.cropped:
+        return []
+    cells, (top, left) = with_unseen_border(np.zeros_like(position.cells), position.cropped)
+    return [(row - top, col - left) for row, col in cells_where(cells == HIDDEN)]
 
 
 def believed_cells(position: Position, trust_flags: bool) -> npt.NDArray[np.int8]:
@@ -71,6 +102,29 @@ def fill_risks(
     return findings
 
 
+def _fill_risks_at(
+    density: float, cells: npt.NDArray[np.int8], out: npt.NDArray[np.float64]
+) -> Findings:
+    build_logic()
+    findings = np.empty(1, layout(Finding))
+    records = held(Logic, scratch(Logic)), held(View, scratch(View))
+    _fill_without_total(*records, cells, density, out, findings)
+    return findings
+
+
+@kernel
+def _fill_without_total(
+    held_logic: Held,
+    held_view: Held,
+    cells: npt.NDArray[np.int8],
+    density: float,
+    out: npt.NDArray[np.float64],
+    findings: Findings,
+) -> None:
+    logic, view = held_logic[0], held_view[0]
+    _report(logic, view, prove_all_at_density(logic, view, cells, density), findings[0], out)
+
+
 @kernel
 def _fill_risks(
     held_logic: Held,
@@ -82,11 +136,17 @@ def _fill_risks(
 ) -> None:
     logic, view = held_logic[0], held_view[0]
     for index in range(len(cells)):
-        finding: Finding = findings[index]
-        finding.outcome = prove_all(logic, view, cells[index], totals[index])
-        finding.exact = logic.exact
-        finding.clash_row, finding.clash_col = cell_at(view.grid, logic.facts.broken)
-        store_risks(logic, view, out[index])
+        outcome = prove_all(logic, view, cells[index], totals[index])
+        _report(logic, view, outcome, findings[index], out[index])
+
+
+@helper
+def _report(
+    logic: Logic, view: View, outcome: int, finding: Finding, out: npt.NDArray[np.float64]
+) -> None:
+    finding.outcome, finding.exact = outcome, logic.exact
+    finding.clash_row, finding.clash_col = cell_at(view.grid, logic.facts.broken)
+    store_risks(logic, view, out)
 
 
 @helper

@@ -18,7 +18,7 @@ from mstools.formats.names import REPLAY_EXTENSIONS, Reading
 from mstools.formats.registry import CODECS, INPUT_FORMATS
 from mstools.formats.source import Source
 from mstools.model.board import Board
-from mstools.model.position import Position
+from mstools.model.position import GivenTotal, Position
 from mstools.storage.files import StrPath, input_name, open_input
 from mstools.storage.packing import unpacked
 
@@ -36,14 +36,14 @@ def read_boards(path: StrPath, **reading: Unpack[Reading]) -> Iterator[Board]:
             yield from contents.boards()
 
 
-def read_position(path: StrPath, mines: int | None = None, **reading: Unpack[Reading]) -> Position:
-    """The position in a file; `mines` gives or overrides the total. Raises `InputError`."""
+def read_position(path: StrPath, mines: GivenTotal = None, **reading: Unpack[Reading]) -> Position:
+    """The position in a file; `mines` overrides the total, or is "unknown". Raises `InputError`."""
     with _opened(os.fspath(path), reading) as contents:
         return contents.position(mines)
 
 
 def read_either(
-    path: StrPath, mines: int | None = None, **reading: Unpack[Reading]
+    path: StrPath, mines: GivenTotal = None, **reading: Unpack[Reading]
 ) -> Iterator[Board | Position]:
     """Whichever a file holds: boards, or a position. With `mines` it must be a position."""
     for file in _files(os.fspath(path)):
@@ -55,7 +55,7 @@ def parse_board(text: str, **reading: Unpack[Reading]) -> Board:
     return _contents(_as_file(text), "", reading).only_board()
 
 
-def parse_position(text: str, mines: int | None = None, **reading: Unpack[Reading]) -> Position:
+def parse_position(text: str, mines: GivenTotal = None, **reading: Unpack[Reading]) -> Position:
     return _contents(_as_file(text), "", reading).position(mines)
 
 
@@ -74,7 +74,7 @@ class _Contents(NamedTuple):
             raise InputError("expected one board, found several")
         return board
 
-    def position(self, mines: int | None) -> Position:
+    def position(self, mines: GivenTotal) -> Position:
         item = next(self._at_least_one("position"))
         if isinstance(item, Board):
             raise InputError("this is a board, not a position with opened numbers")

@@ -6,7 +6,7 @@ from mstools.analysis.risks import believed_cells
 from mstools.custom.loading import AnyStrategy
 from mstools.custom.luck import Interview
 from mstools.custom.strategy import OwnStrategy
-from mstools.model.position import Position
+from mstools.model.position import Position, known_total
 from mstools.play.coach import Note
 from mstools.rules import Cell
 from mstools.views.percent import whole_percent
@@ -45,6 +45,6 @@ class Autopilot:
         if isinstance(self._player, Interview):
             return [self._player.move(position)]
         cells = believed_cells(position, trust_flags=False)
-        choice = choice_in(cells, position.mines, self._player.settings, self._dice)
+        choice = choice_in(cells, known_total(position), self._player.settings, self._dice)
         self._dice = choice.dice
         return choice.cells

@@ -4,7 +4,9 @@ from mstools.analysis.advice import RatedMove, Reason
 from mstools.analysis.api import Analysis
 from mstools.analysis.proofs.clashes import wrong_flags_text
 from mstools.analysis.proofs.search import Proof
-from mstools.model.position import Position
+from mstools.analysis.risks import EXPERT_DENSITY, unseen_cells
+from mstools.model.crops import EDGES
+from mstools.model.position import Position, known_total
 from mstools.rules import Cell
 from mstools.words import counted, listed, sentence
 
@@ -28,6 +30,7 @@ _REASONS: dict[Reason, str] = {
     ),
     "follow-up": "It has the best follow-up, by a score for its safety and what its number opens.",
 }
+_ONLY_IN_SIGHT = "No cell in the crop is safer, but the rest of the board may offer a better move."
 _FIRST_CLICKS = {
     "safe": "the first click is never a mine",
     "zero": "the first click always opens a zero",
@@ -52,7 +55,14 @@ def table(columns: dict[str, list[str]]) -> list[str]:
 
 def heading(analysis: Analysis) -> str:
     position = analysis.position
-    text = f"{position.rows}x{position.cols}, {counted(position.mines, 'mine')} in all"
+    text = f"{position.rows}x{position.cols}, "
+    if position.cropped:
+        is_all = position.cropped == EDGES
+        text += "cropped all round, " if is_all else f"cropped at the {listed(position.cropped)}, "
+    if analysis.density is None:
+        text += f"{counted(known_total(position), 'mine')} in all"
+    else:
+        text += f"mine density {percent(analysis.density)}"
     if flags := len(position.flags):
         text += f", {counted(flags, 'flag')} ({'trusted' if analysis.trust_flags else 'checked'})"
     return text if analysis.exact else f"{text}. The chances are estimates"
@@ -66,6 +76,8 @@ def commentary(analysis: Analysis, why: Cell | None = None) -> list[str]:
             "The position is too tangled to count exactly, so each chance is an estimate. Cells "
             "marked safe or mine are proved, but there may be more."
         )
+    if analysis.density is not None:
+        paragraphs.append(_about_density(analysis, analysis.density))
     if analysis.wrong_flags:
         paragraphs.append(sentence(f"{wrong_flags_text(analysis.wrong_flags)}: no mine is there"))
     return paragraphs + (_about_move(analysis) if why is None else _about_cell(analysis, why))
@@ -92,7 +104,20 @@ def move_to_show(analysis: Analysis) -> Cell | None:
     return (analysis.reason not in _HEEDLESS and analysis.easiest_safe) or analysis.best_move
 
 
+def _about_density(analysis: Analysis, density: float) -> str:
+    whose = " (expert's)" if density == EXPERT_DENSITY else ""
+    chances = f"the chances take a density of {percent(density)}{whose}"
+    if analysis.cropped:
+        return (
+            f"No total applies to a crop, so {chances}. "
+            "Cells marked safe or mine are so however the board goes on."
+        )
+    return f"With no total, {chances}. Cells marked safe or mine are so whatever the total."
+
+
 def _about_move(analysis: Analysis, asked: Cell | None = None) -> list[str]:
+    if analysis.reason == "finished" and analysis.cropped:
+        return ["There is no move in this crop: every hidden cell in it is a mine."]
     if analysis.reason == "finished":
         return ["The game is won: every cell that is still hidden is a mine."]
     chance = analysis.win_probability
@@ -118,7 +143,7 @@ def _about_move(analysis: Analysis, asked: Cell | None = None) -> list[str]:
     return [
         f"{title}: {best.cell}, whose chance of a mine is {percent(best.risk)}."
         + ("" if analysis.safe else no_safe_cell),
-        _REASONS[analysis.reason],
+        _ONLY_IN_SIGHT if analysis.cropped else _REASONS[analysis.reason],
         *([_about_safer(safer, analysis.reason)] if safer else []),
         *outlook,
         "",
@@ -177,6 +202,9 @@ def _about_cell(analysis: Analysis, cell: Cell) -> list[str]:
 
 
 def _proof(analysis: Analysis, cell: Cell, most: int | None) -> list[str]:
-    needs_total = any(step.needs_total for step in analysis.proof(cell))
-    note = f"The mine total is {'needed' if needs_total else 'not needed'}."
-    return [*proof_lines(analysis, cell, most), note]
+    steps, lines = analysis.proof(cell), proof_lines(analysis, cell, most)
+    if analysis.density is None:
+        needs_total = any(step.needs_total for step in steps)
+        return [*lines, f"The mine total is {'needed' if needs_total else 'not needed'}."]
+    named = [unseen for unseen in unseen_cells(analysis.position) if str(unseen) in "".join(lines)]
+    return lines + [f"Cells such as {unseen} lie just beyond the crop." for unseen in named[:1]]

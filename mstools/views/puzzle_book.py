@@ -13,7 +13,7 @@ from mstools.errors import InputError, needs_extra
 from mstools.model.board import Board
 from mstools.model.cells import neighbour_counts
 from mstools.model.game import Game
-from mstools.model.position import Position
+from mstools.model.position import Position, known_total
 from mstools.views.colours import NUMBERS
 from mstools.words import counted
 
@@ -72,7 +72,7 @@ def puzzle_book(boards: Iterable[Board], format: str) -> bytes:
 
 
 def position_picture(position: Position, format: str) -> bytes:
-    panel = _Panel(counted(position.mines, "mine"), _checked(position).cells)
+    panel = _Panel(counted(known_total(position), "mine"), _checked(position).cells)
     return _drawn([([panel], _PUZZLE_CELL)], format)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import groupby, islice
+from itertools import combinations, groupby, islice
 
 from mstools.analysis.proofs.clues import (
     Clue,
@@ -16,8 +16,9 @@ from mstools.analysis.proofs.clues import (
 )
 from mstools.analysis.proofs.wording import named
 from mstools.analysis.risks import risks_of
-from mstools.errors import ImpossiblePositionError
-from mstools.model.position import Position
+from mstools.errors import ImpossiblePositionError, InputError
+from mstools.model.crops import EDGES
+from mstools.model.position import Position, known_total
 from mstools.rules import Cell
 from mstools.words import counted, listed
 
@@ -67,7 +68,9 @@ def _cause(position: Position, trusted: list[Cell]) -> ClashError | None:
     clues = [clue.given(known) for clue in clues_of(position)]
     with suppress(OutOfStepsError):
         if clashing := _clashing(clues):
-            return _wrong_numbers(clashing, trusted)
+            return _wrong_numbers(position, clashing, trusted)
+    if position.mines is None:
+        return None
     with suppress(OutOfStepsError):
         if totals := Reckoner(_STEPS).totals(clues, len(position.hidden) - len(trusted)):
             return _wrong_total(position, totals << len(trusted), trusted)
@@ -87,7 +90,7 @@ def _clashing(clues: list[Clue]) -> list[Clue]:
     return without_spares(next(filter(clash, components(clues)), ()), clash)
 
 
-def _wrong_numbers(clues: list[Clue], trusted: list[Cell]) -> ClashError:
+def _wrong_numbers(position: Position, clues: list[Clue], trusted: list[Cell]) -> ClashError:
     numbers = sorted(clue.cell for clue in clues)
     flags = [
         (row, col)
@@ -101,11 +104,32 @@ def _wrong_numbers(clues: list[Clue], trusted: list[Cell]) -> ClashError:
         cause = f"{clues[0]} touches {len(flags)} flags: {listed(flags)}"
     else:
         cause = f"{clues[0]} touches only {counted(len(clues[0].cells), 'hidden cell')}"
-    return ClashError(f"no layout fits: {cause}", numbers, flags)
+    advice = _crop_advice(position, bool(trusted))
+    return ClashError(f"no layout fits: {cause}{advice}", numbers, flags)
+
+
+def _crop_advice(position: Position, trust_flags: bool) -> str:
+    """The fewest edges beyond which the board would have to go on, if that is all that is wrong."""
+    whole = [edge for edge in EDGES if edge not in position.cropped]
+
+    def fits(edges: Sequence[str]) -> bool:
+        crop = Position(position.cells, None, (*position.cropped, *edges), position.unread)
+        with suppress(InputError):
+            risks_of(crop, trust_flags)
+            return True
+        return False
+
+    if not whole or not fits(whole):
+        return ""
+    fewest = next(filter(fits, (e for n in range(len(whole)) for e in combinations(whole, n + 1))))
+    return (
+        f". It would fit if the board went on beyond the {listed(fewest)}: "
+        "name every edge that is cut with --cropped"
+    )
 
 
 def _wrong_total(position: Position, totals: int, trusted: list[Cell]) -> ClashError:
-    ranges, first = [], 0
+    mines, ranges, first = known_total(position), [], 0
     for bit, run in groupby(reversed(f"{totals:b}")):
         end = first + len(list(run))
         if bit == "1":
@@ -113,11 +137,13 @@ def _wrong_total(position: Position, totals: int, trusted: list[Cell]) -> ClashE
         first = end
     fitting = listed((f"{a:,}" if a == b else f"{a:,} to {b:,}" for a, b in ranges), "or")
     message = (
-        f"no layout fits a total of {counted(position.mines, 'mine')}: "
+        f"no layout fits a total of {counted(mines, 'mine')}: "
         f"the numbers {'and flags ' if trusted else ''}allow {fitting}. "
         "The total counts every mine on the board, not the number left"
     )
     flags = len(position.flags)
-    if totals >> position.mines + flags & 1:
-        message += f": with {counted(flags, 'flag')}, that would be {position.mines + flags:,}"
+    if totals >> mines + flags & 1:
+        message += f": with {counted(flags, 'flag')}, that would be {mines + flags:,}"
+    elif mines > len(position.hidden):
+        message += ". For a part of a board, name the edges that are cut with --cropped"
     return ClashError(message, flags=trusted, totals=ranges)

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from mstools.analysis.risks import unseen_cells
 from mstools.model.cells import cells_where, neighbour_counts
 from mstools.model.position import Position
 from mstools.rules import Cell
@@ -40,14 +41,20 @@ class Clue(NamedTuple):
 
 def clues_of(position: Position) -> list[Clue]:
     """The numbers that say anything, in reading order."""
-    is_hidden, hidden = position.cells >= Position.HIDDEN, set(position.hidden)
-    near_hidden = neighbour_counts(is_hidden) > 0
-    clues = []
-    for row, col in cells_where(~is_hidden & (near_hidden | (position.cells > 0))):
-        around = frozenset((row + down, col + right) for down, right in _STEPS) & hidden
-        number = int(position.cells[row, col])
-        clues.append(Clue((row, col), number, around, number))
-    return clues
+    is_hidden, hidden = (
+        position.cells >= Position.HIDDEN,
+        {*position.hidden, *unseen_cells(position)},
+    )
+    may_tell = (neighbour_counts(is_hidden) > 0) | (position.cells > 0) | bool(position.cropped)
+    for cell in position.unread:
+        may_tell[cell] = False
+    numbers = {cell: int(position.cells[cell]) for cell in cells_where(may_tell & ~is_hidden)}
+    clues = (Clue(cell, number, around(cell) & hidden, number) for cell, number in numbers.items())
+    return [clue for clue in clues if clue.cells or clue.need]
+
+
+def around(cell: Cell) -> frozenset[Cell]:
+    return frozenset((cell[0] + down, cell[1] + right) for down, right in _STEPS)
 
 
 def cells_of(clues: Iterable[Clue]) -> set[Cell]:

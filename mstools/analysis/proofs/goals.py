@@ -15,8 +15,10 @@ class Goals:
     def __init__(self, position: Position, risks: Risks) -> None:
         certain = (position.cells >= Position.HIDDEN) & ((risks.grid == 0) | (risks.grid == 1))
         self.left = {cell: bool(risks.grid[cell]) for cell in cells_where(certain)}
+        self.left |= risks.beyond
         self.known: dict[Cell, bool] = {}
-        self.unknown, self.mines_left = len(position.hidden), position.mines
+        self.unknown, self.mines_left = len(position.hidden), position.mines or 0
+        self.has_total = position.mines is not None
         self.as_shown = {clue.cell: clue for clue in clues_of(position)}
         self.clues = dict(self.as_shown)  # given what is known
         self.touching = dict(clues_by_cell(self.clues.values()))  # for each unknown cell

@@ -200,8 +200,8 @@ class _Refutation:
         """The compiled solver's word for all that is left of one kind."""
         goals, is_mine = self.goals, all(self.goals.left.values())
         cells = [cell for cell, goal in goals.left.items() if goal == is_mine]
-        text = wording.everything(cells, is_mine)
-        proof = _proof(cells, is_mine, goals.live_clues(), goals.known, text, True)
+        text = wording.everything(cells, is_mine, goals.has_total)
+        proof = _proof(cells, is_mine, goals.live_clues(), goals.known, text, goals.has_total)
         return replace(proof, minimal=False)
 
     def _shortest(self, rivals: Iterable[tuple[Cell, list[Clue]]], total: bool) -> Proof | None:

@@ -112,9 +112,10 @@ def mine_total(
     )
 
 
-def everything(cells: Collection[Cell], is_mine: bool) -> str:
+def everything(cells: Collection[Cell], is_mine: bool, has_total: bool) -> str:
+    facts = "all the numbers and the total" if has_total else "all the numbers"
     return (
-        f"In every layout that fits all the numbers and the total, {_conclusion(cells, is_mine)}. "
+        f"In every layout that fits {facts}, {_conclusion(cells, is_mine)}. "
         "The position is too tangled to find a shorter reason."
     )
 

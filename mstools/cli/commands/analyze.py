@@ -14,6 +14,18 @@ from mstools.rules import Cell, checked_cell
 @click.command()
 @click.argument("path", type=PATH, metavar="[POSITION]", default="-")
 @total_option
+@click.option("--mines-left", type=int, help="The number on the game's counter; flags are added.")
+@click.option(
+    "--cropped",
+    metavar="EDGES",
+    help="Where the board goes on unseen: all, none, or some of top,bottom,left,right.",
+)
+@click.option(
+    "--density",
+    type=float,
+    metavar="D",
+    help="The share of cells that are mines, in place of a total.  [default in a crop: expert's]",
+)
 @cell_option("--why", "Explain one cell, counted from 0.")
 @click.option("--trust-flags", is_flag=True, help="Take flags as mines instead of checking them.")
 @strategy_option()
@@ -25,6 +37,9 @@ from mstools.rules import Cell, checked_cell
 def analyze(
     path: str,
     mines: int | None,
+    mines_left: int | None,
+    cropped: str | None,
+    density: float | None,
     why: Cell | None,
     trust_flags: bool,
     strategy: str,
@@ -44,22 +59,34 @@ def analyze(
     Examples:
       mstools analyze position.txt
       mstools analyze position.txt --why 3,4
+      mstools analyze position.txt --cropped top,left
       mstools analyze game.mine --json --plot risks.png
     """
     from mstools.analysis import api
     from mstools.analysis.proofs.clashes import ClashError
     from mstools.formats.reading import read_position
+    from mstools.model.crops import checked_edges
     from mstools.views.analysis import print_analysis
     from mstools.views.heat_map import save_heat_map
 
+    if sum(total is not None for total in (mines, mines_left, density)) > 1:
+        raise click.UsageError("give only one of --mines, --mines-left and --density")
+    edges = None if cropped is None else checked_edges(cropped)
+    needs_total = not edges and mines_left is None and density is None
     if path == "-" and sys.stdin.isatty():
         click.echo("Paste the position, then press Ctrl-D (on Windows: Ctrl-Z, Enter).", err=True)
-    position = read_position(path, mines, **reading)
+    position = read_position(path, mines if needs_total else "unknown", **reading)
     if why is not None:
         checked_cell(why, position.rows, position.cols, "--why")
     try:
         found = api.analyze(
-            position, strategy, first_click=first_click or "safe", trust_flags=trust_flags
+            position,
+            strategy,
+            first_click=first_click or "safe",
+            trust_flags=trust_flags,
+            cropped=edges,
+            density=density,
+            mines_left=mines_left,
         )
     except ClashError as clash:
         if as_json:

@@ -9,7 +9,7 @@ from mstools.formats.grids.rows import TypedGrid, check_room
 from mstools.formats.grids.symbols import Legend, position_of
 from mstools.formats.lines import Line, Lines
 from mstools.model.board import Board
-from mstools.model.position import Position
+from mstools.model.position import GivenTotal, Position
 
 # By a position's cell code: 0 to 8, hidden, flagged; then a mine, shown after a loss.
 _UNICODE = "▢12345678 ⚑☠"
@@ -88,7 +88,7 @@ class BoxedLegend(Legend):
     def board(self, grid: TypedGrid) -> Board:
         raise grid.error("a boxed picture is a position, which does not say where the mines are")
 
-    def position(self, grid: TypedGrid, mines: int | None) -> Position:
+    def position(self, grid: TypedGrid, mines: GivenTotal) -> Position:
         shown = grid.where(_UNICODE[-1] + _ASCII[-1])
         if shown.any():
             self.say("The game is lost: reading the mines that it shows as hidden cells.")

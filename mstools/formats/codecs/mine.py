@@ -12,7 +12,7 @@ from mstools.formats.grids.symbols import DIGITS, Legend, check_numbers, positio
 from mstools.formats.source import Source
 from mstools.model.board import Board
 from mstools.model.cells import cells_where, neighbour_counts
-from mstools.model.position import Position
+from mstools.model.position import GivenTotal, Position, known_total
 
 _SIGNATURE = re.compile(r"(\d{1,9}) ?x ?(\d{1,9}) ?x ?(\d{1,9})$", re.IGNORECASE)
 _SYMBOLS = "012345678HFM"
@@ -27,7 +27,7 @@ def board_to_mine(board: Board) -> str:
 
 
 def position_to_mine(position: Position) -> str:
-    header = f"{position.cols}x{position.rows}x{position.mines}"
+    header = f"{position.cols}x{position.rows}x{known_total(position)}"
     return f"{header}\n{rows_to_text(position.cells, _SYMBOLS)}"
 
 
@@ -75,7 +75,7 @@ class MineLegend(Legend):
             self.say(f"{len(opened):,} cells are open: taking {start} as the start.")
         return Board(mined, start)
 
-    def position(self, grid: TypedGrid, mines: int | None) -> Position:
+    def position(self, grid: TypedGrid, mines: GivenTotal) -> Position:
         if grid.where("M?").any():
             self.say("Reading 'M' and '?' as hidden cells: a player cannot see those mines.")
         return position_of(grid, grid.where("HM?"), grid.where("F"), mines)

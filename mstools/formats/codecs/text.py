@@ -32,7 +32,8 @@ def board_to_text(board: Board) -> str:
 
 
 def position_to_text(position: Position) -> str:
-    header = f"{position.rows} {position.cols} {position.mines}"
+    total = "" if position.mines is None else f" {position.mines}"
+    header = f"{position.rows} {position.cols}{total}"
     return f"{header}\n{rows_to_text(position.cells, _POSITION_SYMBOLS)}"
 
 

@@ -15,7 +15,7 @@ from mstools.formats.grids.rows import CODE, TypedGrid
 from mstools.formats.names import Reading
 from mstools.model.board import Board
 from mstools.model.cells import Mask, cells_where, neighbour_counts
-from mstools.model.position import Position
+from mstools.model.position import GivenTotal, Position
 from mstools.rules import checked_number
 
 log = logging.getLogger(__name__)
@@ -102,7 +102,7 @@ class Legend:
             raise grid.error(f"the header says {grid.total} mines, but the grid has {board.mines}")
         return board
 
-    def position(self, grid: TypedGrid, mines: int | None) -> Position:
+    def position(self, grid: TypedGrid, mines: GivenTotal) -> Position:
         used = grid.alphabet - self.zero
         if used & _STARS - self.mine and not used & (DIGITS | _FLAGS):
             raise grid.error("this is a board, not a position with opened numbers")
@@ -154,11 +154,21 @@ class Legend:
         )
 
 
-def position_of(grid: TypedGrid, hidden: Mask, flagged: Mask, mines: int | None) -> Position:
+def position_of(grid: TypedGrid, hidden: Mask, flagged: Mask, mines: GivenTotal) -> Position:
     """The position in which every other cell is open: a zero unless it shows a digit."""
-    total = grid.total if mines is None else checked_number("--mines", mines, most=hidden.size)
-    if total is None:
-        raise grid.error("the position has no mine total: give it with --mines (flags included)")
+    if mines is None and grid.total is None:
+        raise grid.error(
+            "the position has no mine total: give it with --mines (flags included), "
+            "or analyze it with --mines-left, --density or --cropped"
+        )
+    total = grid.total if mines is None else None
+    if mines not in (None, "unknown"):
+        total = checked_number("--mines", mines)
+    if total is not None and total > hidden.size:
+        raise grid.error(
+            f"{'mines' if mines is None else '--mines'} must be at most {hidden.size:,}, not "
+            f"{total:,}: analyze a part of a board with --cropped"
+        )
     cells = np.maximum(grid.numbers(), 0)
     cells[hidden] = Position.HIDDEN
     cells[flagged] = Position.FLAGGED

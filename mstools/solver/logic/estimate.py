@@ -1,8 +1,8 @@
-"""Probabilities for a position that is too tangled or too large to count.
+"""Probabilities for a position that is too tangled or too large to count, or has no total.
 
-The mine total is replaced by odds that give it on average, which makes the components
-independent. Those that were counted are otherwise exact. In a tangled one, each clue in turn
-scales the odds of its cells towards its need (iterative proportional fitting).
+The mine total is replaced by odds that give it on average, or by those of a stated density, which
+makes the components independent. Those that were counted are otherwise exact. In a tangled one,
+each clue in turn scales the odds of its cells towards its need (iterative proportional fitting).
 No cell ever comes out certain.
 """
 
@@ -22,7 +22,32 @@ _LEAST_DOUBT = 1e-6
 @kernel
 def estimate_risks(total: Total, graph: Graph, frontier: Frontier, facts: Facts) -> None:
     log_odds = balanced_log_odds(total, graph, frontier)
-    density = _doubted(1 / (1 + math.exp(-log_odds)))
+    _weigh_counted(total, graph, frontier, log_odds)
+    _fit_tangled(frontier, facts, _doubted(1 / (1 + math.exp(-log_odds))))
+    left = float(total.mines)
+    for index in range(frontier.box_count):
+        left -= frontier.boxes[index].mined * frontier.boxes[index].cells
+    total.outside_mined = _doubted(left / max(total.outside, 1))
+    total.outside_free = 1 - total.outside_mined
+
+
+@kernel
+def weigh_at_density(
+    total: Total, graph: Graph, frontier: Frontier, facts: Facts, density: float
+) -> bool:
+    """Weigh every box where there is no total. Returns whether that is exact."""
+    _weigh_counted(total, graph, frontier, math.log(density / (1 - density)))
+    total.outside = facts.unknown - frontier.members.length
+    total.outside_mined, total.outside_free = density, 1 - density
+    for index in range(frontier.component_count):
+        if frontier.components[index].tangled:
+            _fit_tangled(frontier, facts, density)
+            return False
+    return True
+
+
+@helper
+def _weigh_counted(total: Total, graph: Graph, frontier: Frontier, log_odds: float) -> None:
     for index in range(frontier.component_count):
         component = frontier.components[index]
         if not component.tangled:
@@ -30,6 +55,10 @@ def estimate_risks(total: Total, graph: Graph, frontier: Frontier, facts: Facts)
             for ending in range(component.first_ending, component.end_node):
                 graph.after[ending] = total.share[ending] / graph.before[ending]
             weigh_boxes(graph, frontier, component)
+
+
+@helper
+def _fit_tangled(frontier: Frontier, facts: Facts, density: float) -> None:
     for index in range(frontier.box_count):
         box = frontier.boxes[index]
         box.mined = density if frontier.components[box.component].tangled else box_risk(box)
@@ -38,11 +67,6 @@ def estimate_risks(total: Total, graph: Graph, frontier: Frontier, facts: Facts)
     for _ in range(_ROUNDS):
         for index in range(facts.clues.length):
             _fit_clue(frontier, facts, facts.clues.cells[index])
-    left = float(total.mines)
-    for index in range(frontier.box_count):
-        left -= frontier.boxes[index].mined * frontier.boxes[index].cells
-    total.outside_mined = _doubted(left / max(total.outside, 1))
-    total.outside_free = 1 - total.outside_mined
 
 
 @helper

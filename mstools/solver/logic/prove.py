@@ -6,9 +6,9 @@ import numpy.typing as npt
 from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Record
 from mstools.engine.grid import NO_CELL
-from mstools.engine.view import FLAGGED, View, load_view
+from mstools.engine.view import BORDER, FLAGGED, View, load_view
 from mstools.solver.logic.deduction import deduce_from_pairs, deduce_from_singles
-from mstools.solver.logic.estimate import estimate_risks
+from mstools.solver.logic.estimate import estimate_risks, weigh_at_density
 from mstools.solver.logic.facts import (
     AWAITS_COUNT,
     CLUE,
@@ -37,6 +37,7 @@ from mstools.solver.stages import COUNTING, DEDUCING
 
 # What `prove` used, from easy to hard as the grades of boards are, or why it proved nothing.
 ONE_NUMBER, TWO_NUMBERS, MANY_NUMBERS, MINE_TOTAL, STALLED, NUMBERS_CLASH, TOTAL_CLASHES = range(7)
+UNREAD = BORDER + 1  # the code of a cell that is open, but whose number is not known
 
 
 class Logic(Record):
@@ -133,15 +134,12 @@ def _count_component(logic: Logic, clue: int) -> bool:
 
 @kernel
 def _prove_by_total(logic: Logic) -> int:
-    """Count the components that `_prove_by_components` left out, and join them all."""
+    """Join all the components through the total."""
     facts, frontier, total = logic.facts, logic.frontier, logic.total
-    _drop_finished_clues(facts)
     while facts.state[facts.first_unknown] != UNKNOWN and facts.unknown:
         facts.first_unknown += 1
-    for index in range(facts.clues.length):
-        clue = facts.clues.cells[index]
-        if not is_traced(frontier, clue) and _count_component(logic, clue):
-            return MANY_NUMBERS if facts.broken == NO_CELL else NUMBERS_CLASH  # it had been tangled
+    if _count_the_rest(logic):
+        return MANY_NUMBERS if facts.broken == NO_CELL else NUMBERS_CLASH
     logic.exact = plan_total(total, frontier, facts.mines_left, facts.unknown)
     if not 0 <= mines_outside(total, 0) <= total.span + total.outside:
         return TOTAL_CLASHES
@@ -153,6 +151,18 @@ def _prove_by_total(logic: Logic) -> int:
         return TOTAL_CLASHES
     proved = _settle_outside(logic) | _settle_boxes(logic, 0, frontier.box_count)
     return MINE_TOTAL if proved else STALLED
+
+
+@helper
+def _count_the_rest(logic: Logic) -> bool:
+    """Count what `_prove_by_components` left out. One that had been tangled may prove something."""
+    facts = logic.facts
+    _drop_finished_clues(facts)
+    for index in range(facts.clues.length):
+        clue = facts.clues.cells[index]
+        if not is_traced(logic.frontier, clue) and _count_component(logic, clue):
+            return True
+    return False
 
 
 @helper
@@ -190,13 +200,32 @@ def _settle_outside(logic: Logic) -> bool:
 @helper
 def prove_all(logic: Logic, view: View, cells: npt.NDArray[np.int8], mines: int) -> int:
     """Load a position and prove all that it allows. Returns STALLED, or the kind of clash."""
-    load_view(view, cells, mines)
-    forget(logic.facts, view)
-    for cell in range(view.grid.extent):
-        if view.shown[cell] == FLAGGED:
-            settle(logic.facts, cell, True)
-    learn(logic.facts, view)
+    _load(logic, view, cells, mines)
     while True:
         outcome = prove(logic, MINE_TOTAL)
         if outcome >= STALLED:
             return outcome
+
+
+@helper
+def prove_all_at_density(
+    logic: Logic, view: View, cells: npt.NDArray[np.int8], density: float
+) -> int:
+    """As `prove_all`, but with no total: each cell is a mine by itself, with the same chance."""
+    facts = logic.facts
+    _load(logic, view, cells, 0)
+    while facts.broken == NO_CELL:
+        if prove(logic, MANY_NUMBERS) == STALLED and not _count_the_rest(logic):
+            logic.exact = weigh_at_density(logic.total, logic.graph, logic.frontier, facts, density)
+            return STALLED
+    return NUMBERS_CLASH
+
+
+@helper
+def _load(logic: Logic, view: View, cells: npt.NDArray[np.int8], mines: int) -> None:
+    load_view(view, cells, mines)
+    forget(logic.facts, view)
+    for cell in range(view.grid.extent):
+        if view.shown[cell] == FLAGGED or view.shown[cell] == UNREAD:
+            settle(logic.facts, cell, view.shown[cell] == FLAGGED)
+    learn(logic.facts, view)
