@@ -13,7 +13,7 @@ import numpy.typing as npt
 from mstools.compiled.jit import kernel
 from mstools.engine.view import View
 from mstools.solver.guessing import Solver
-from mstools.solver.logic.prove import prove_all
+from mstools.solver.logic.prove import MINE_TOTAL, prove_all
 from mstools.solver.memo import Memo, recall_or_choose
 from mstools.solver.strategies import Settings
 
@@ -41,5 +41,5 @@ def choose_in(
     moves: npt.NDArray[np.int64],
 ) -> None:
     for index in range(len(cells)):
-        prove_all(solver.logic, view, cells[index], mines)
+        prove_all(solver.logic, view, cells[index], mines, MINE_TOTAL)
         moves[index] = recall_or_choose(memo, view, solver, settings)

@@ -15,7 +15,7 @@ from mstools.solver.deep.features import NODE_FEATURES
 from mstools.solver.deep.rivals import add_rival
 from mstools.solver.deep.tree import MAX_NODES, grow, is_judged, plant
 from mstools.solver.guessing import Solver
-from mstools.solver.logic.prove import prove_all
+from mstools.solver.logic.prove import MINE_TOTAL, prove_all
 from mstools.solver.lookahead.candidates import consider
 from mstools.solver.lookahead.features import FEATURES
 from mstools.solver.lookahead.scoring import prepare_scoring
@@ -79,7 +79,7 @@ def _describe(
 ) -> int:
     tree, rows = solver.tree, 0
     for index in range(len(examples)):
-        prove_all(solver.logic, view, positions[index], mines)
+        prove_all(solver.logic, view, positions[index], mines, MINE_TOTAL)
         _build_tree(solver, examples[index], is_tree)
         for rival in range(tree.rivals.count):
             for place in range(tree.node_count):

@@ -9,7 +9,7 @@ from mstools.engine.view import View
 from mstools.playouts.playing import TURNS, Playouts
 from mstools.playouts.worths import weigh_rivals
 from mstools.solver.guessing import Solver
-from mstools.solver.logic.prove import prove_all
+from mstools.solver.logic.prove import MINE_TOTAL, prove_all
 from mstools.solver.logic.recount import count_in_order
 
 
@@ -25,7 +25,7 @@ def lead_of(
     seed: int,
 ) -> float:
     """How much more often the first of two moves wins than the second, on the same layouts."""
-    prove_all(solver.logic, view, cells, mines)
+    prove_all(solver.logic, view, cells, mines, MINE_TOTAL)
     count_in_order(solver.logic)
     start_stream(solver.stream, seed, 0, FOR_GUESSES)
     first, second, playouts.rival_count = playouts.rivals[0], playouts.rivals[1], 2

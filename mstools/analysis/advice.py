@@ -25,7 +25,7 @@ from mstools.solver.building import build_strategy
 from mstools.solver.deep.rivals import deepened
 from mstools.solver.endgame.search import GAVE_UP, Endgame, wins_after
 from mstools.solver.guessing import UNSOLVED, Solver, choose_guess, solve_endgame
-from mstools.solver.logic.prove import prove_all
+from mstools.solver.logic.prove import MINE_TOTAL, prove_all
 from mstools.solver.lookahead.candidates import candidate_at
 from mstools.solver.lookahead.outcomes import try_click
 from mstools.solver.lookahead.paths import can_probe
@@ -183,7 +183,7 @@ def _rate(
 ) -> tuple[Cell, int, float]:
     """Fill the ratings. Returns the guess, the stage that chose it, and the chance to win."""
     logic, ahead, grid = solver.logic, solver.ahead, view.grid
-    prove_all(logic, view, cells, mines)
+    prove_all(logic, view, cells, mines, MINE_TOTAL)
     if logic.facts.safe.length:
         return cell_at(grid, solve_endgame(solver, settings)), logic.stage, solver.win_chance
     start_stream(solver.stream, 0, 0, FOR_GUESSES)

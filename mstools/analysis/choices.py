@@ -9,13 +9,13 @@ from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import scratch
 from mstools.engine.grid import cell_at, index_of
 from mstools.engine.random import FOR_GUESSES, start_stream
-from mstools.engine.view import FLAGGED, HIDDEN, View, load_view
+from mstools.engine.view import HIDDEN, View
 from mstools.model.cells import Mask, cells_where
 from mstools.rules import Cell
 from mstools.solver.building import build_strategy
 from mstools.solver.guessing import Solver, choose_guess
-from mstools.solver.logic.facts import CLEAR, forget, learn, settle
-from mstools.solver.logic.prove import ONE_NUMBER, STALLED, Logic, prove, prove_all
+from mstools.solver.logic.facts import CLEAR
+from mstools.solver.logic.prove import MINE_TOTAL, ONE_NUMBER, Logic, prove_all
 from mstools.solver.strategies import Settings
 
 
@@ -51,30 +51,13 @@ def _choose(
     dice: Dice,
     chosen: Mask,
 ) -> tuple[bool, int]:
-    if settings.counting:
-        prove_all(solver.logic, view, cells, mines)
-    else:
-        _prove_by_single_numbers(solver.logic, view, cells, mines)
+    prove_all(solver.logic, view, cells, mines, MINE_TOTAL if settings.counting else ONE_NUMBER)
     if _mark_safe_cells(solver.logic, view, chosen):
         return False, dice.drawn
     start_stream(solver.stream, dice.seed, dice.game, FOR_GUESSES)
     solver.stream.drawn = dice.drawn
     chosen[cell_at(view.grid, choose_guess(solver, settings))] = True
     return True, solver.stream.drawn
-
-
-@helper
-def _prove_by_single_numbers(
-    logic: Logic, view: View, cells: npt.NDArray[np.int8], mines: int
-) -> None:
-    load_view(view, cells, mines)
-    forget(logic.facts, view)
-    for cell in range(view.grid.extent):
-        if view.shown[cell] == FLAGGED:
-            settle(logic.facts, cell, True)
-    learn(logic.facts, view)
-    while prove(logic, ONE_NUMBER) < STALLED:
-        pass
 
 
 @helper

@@ -6,9 +6,8 @@ import numpy as np
 import numpy.typing as npt
 
 from mstools.compiled.jit import helper, kernel
-from mstools.compiled.records import Record, layout, scratch
+from mstools.compiled.records import Held, Record, held, layout, scratch
 from mstools.engine.grid import cell_at, index_of
-from mstools.engine.held import Held, held
 from mstools.engine.view import FLAGGED, HIDDEN, View
 from mstools.errors import ImpossiblePositionError
 from mstools.model.cells import cells_where
@@ -18,6 +17,7 @@ from mstools.rules import Cell, Rules
 from mstools.solver.building import build_logic
 from mstools.solver.logic.facts import UNKNOWN
 from mstools.solver.logic.prove import (
+    MINE_TOTAL,
     NUMBERS_CLASH,
     TOTAL_CLASHES,
     UNREAD,
@@ -96,9 +96,7 @@ def fill_risks(
     """Fill `out` for n x rows x cols believed cells. An impossible position gets nonsense."""
     build_logic()
     findings = np.empty(len(cells), layout(Finding))
-    _fill_risks(
-        held(Logic, scratch(Logic)), held(View, scratch(View)), cells, totals, out, findings
-    )
+    _fill_risks(held(scratch(Logic)), held(scratch(View)), cells, totals, out, findings)
     return findings
 
 
@@ -107,7 +105,7 @@ def _fill_risks_at(
 ) -> Findings:
     build_logic()
     findings = np.empty(1, layout(Finding))
-    records = held(Logic, scratch(Logic)), held(View, scratch(View))
+    records = held(scratch(Logic)), held(scratch(View))
     _fill_without_total(*records, cells, density, out, findings)
     return findings
 
@@ -136,7 +134,7 @@ def _fill_risks(
 ) -> None:
     logic, view = held_logic[0], held_view[0]
     for index in range(len(cells)):
-        outcome = prove_all(logic, view, cells[index], totals[index])
+        outcome = prove_all(logic, view, cells[index], totals[index], MINE_TOTAL)
         _report(logic, view, outcome, findings[index], out[index])
 
 

@@ -20,6 +20,7 @@ from mstools.memory import reserve
 
 T = TypeVar("T")
 R = TypeVar("R", bound="Record")
+Held = npt.NDArray[np.void]  # an array of one record
 
 VECTOR_BYTES = 32  # a vector that lies across two cache lines is slower to load and store
 _SCALARS = {int: np.int64, float: np.float64, bool: np.bool_}
@@ -71,10 +72,21 @@ def layout(record: type) -> np.dtype[np.void]:
 
 def allocate(record: type[R]) -> R:
     """A new record, zeroed and prepared."""
-    dtype = layout(cast(type, record))
-    allocated = np.frombuffer(reserve(dtype.itemsize), dtype).view(np.recarray)[0]
+    dtype = _with_attributes(cast(type, record))
+    allocated = np.frombuffer(reserve(dtype.itemsize), dtype)[0]
     record.prepare(allocated)
     return cast(R, allocated)
+
+
+def held(record: Record) -> Held:
+    """An allocated record as an array of one, which reaches a kernel ten times as fast."""
+    return cast(Held, cast(Any, record).base)
+
+
+@cache
+def _with_attributes(record: type) -> np.dtype[np.void]:
+    """One dtype for each kind, since Numba may take milliseconds to recognise a new one."""
+    return np.dtype((np.record, layout(record)))
 
 
 _local = threading.local()
@@ -82,7 +94,7 @@ _local = threading.local()
 
 def scratch(record: type[R]) -> R:
     """This thread's own reusable record. Hold it only across calls that cannot ask for it too."""
-    held = vars(_local).setdefault("records", {})
-    if record not in held:
-        held[record] = allocate(record)
-    return cast(R, held[record])
+    records = vars(_local).setdefault("records", {})
+    if record not in records:
+        records[record] = allocate(record)
+    return cast(R, records[record])

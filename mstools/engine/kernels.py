@@ -4,9 +4,8 @@ import numpy as np
 import numpy.typing as npt
 
 from mstools.compiled.jit import helper, kernel
-from mstools.compiled.records import Record
+from mstools.compiled.records import Held, Record
 from mstools.engine.grid import index_of
-from mstools.engine.held import Held
 from mstools.engine.measures import measure
 from mstools.engine.minefield import Minefield, load_field, store_field
 from mstools.engine.moves import chord, click, cover, toggle_flag

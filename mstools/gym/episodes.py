@@ -8,8 +8,7 @@ import numpy as np
 import numpy.typing as npt
 from gymnasium import spaces
 
-from mstools.compiled.records import allocate, layout
-from mstools.engine.held import held
+from mstools.compiled.records import allocate, held, layout
 from mstools.engine.kernels import GameState
 from mstools.engine.placement import Deal
 from mstools.engine.shelf import spans_in_use
@@ -31,7 +30,7 @@ class _Workplace(threading.local):
     """Each thread's record, as `step_all` takes it. No game stays there between steps."""
 
     def __init__(self) -> None:
-        self.held = held(GameState, allocate(GameState))
+        self.held = held(allocate(GameState))
         self.record = self.held.view(np.int64)
 
 

@@ -2,9 +2,8 @@
 
 from typing import Literal, NamedTuple, get_args
 
-from mstools.compiled.records import allocate
+from mstools.compiled.records import allocate, held
 from mstools.engine.grid import cell_at, interior
-from mstools.engine.held import held
 from mstools.engine.kernels import (
     FLAG,
     LOST,
@@ -49,7 +48,7 @@ class Game:
     def __init__(self, board: Board) -> None:
         self.board = checked_board(board)
         state = allocate(GameState)
-        self._held, self._view = held(GameState, state), state.visible
+        self._held, self._view = held(state), state.visible
         start_game(self._held, board.mined)
         self._shown = interior(self._view.grid, self._view.shown)
         self._moves: list[Move] = []

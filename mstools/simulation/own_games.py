@@ -6,7 +6,7 @@ import numpy as np
 import numpy.typing as npt
 
 from mstools.compiled.jit import helper, kernel
-from mstools.compiled.records import allocate, scratch
+from mstools.compiled.records import Held, allocate, held, scratch
 from mstools.custom.answers import (
     ILLEGAL,
     Actions,
@@ -18,7 +18,6 @@ from mstools.custom.answers import (
 from mstools.custom.luck import generators_borrowed, seed_generators
 from mstools.custom.strategy import OwnStrategy
 from mstools.engine.grid import index_of, interior
-from mstools.engine.held import Held, held
 from mstools.engine.kernels import GameState, store_view
 from mstools.engine.moves import click
 from mstools.engine.placement import Deal
@@ -67,7 +66,7 @@ def _play_singly(
     strategy: OwnStrategy, deal: Deal, boards: Boards, seed: int, results: Results, trails: Trails
 ) -> None:
     state = allocate(GameState)
-    records, cells = (held(GameState, state), held(Solver, scratch(Solver))), None
+    records, cells = (held(state), held(scratch(Solver))), None
     for index, game in enumerate(results["game"].tolist()):
         seed_generators(seed, game)
         _deal_one(records[0], deal, boards, seed, results, index)
@@ -86,7 +85,7 @@ def _play_batches(
     strategy: OwnStrategy, deal: Deal, boards: Boards, seed: int, results: Results, trails: Trails
 ) -> None:
     """A finished game is not replaced, or which games meet would depend on the chunks."""
-    state, solver = held(GameState, allocate(GameState)), held(Solver, scratch(Solver))
+    state, solver = held(allocate(GameState)), held(scratch(Solver))
     size = min(batch_size(strategy, deal.rows * deal.cols), len(results))
     spans, cells = spans_in_use(deal.rows, deal.cols), np.empty((size, *deal[:2]), np.int8)
     shelf = np.empty((size, spans[:, 1].sum()), np.int64)

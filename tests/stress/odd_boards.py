@@ -12,9 +12,8 @@ import pytest
 
 import mstools
 from mstools import Game, ImpossiblePositionError, MstoolsError, Position, Rules
-from mstools.compiled.records import allocate
+from mstools.compiled.records import allocate, held
 from mstools.custom.loading import parse_strategies, parse_strategy
-from mstools.engine.held import held
 from mstools.engine.kernels import CLICK, GameState, deal_boards, make_move
 from mstools.engine.minefield import Minefield
 from mstools.engine.placement import Deal
@@ -35,7 +34,7 @@ done = Counter()
 
 def check_that_the_checks_are_on():
     """Both faults are in a helper, on a field of a record. The first is by only three cells."""
-    field, game = allocate(Minefield), held(GameState, allocate(GameState))
+    field, game = allocate(Minefield), held(allocate(GameState))
     too_long = Deal(1, MAX_CELLS + 1, 0, 0, 0, 0)
     with pytest.raises(IndexError):
         deal_boards(field, too_long, 0, 0, np.empty((1, 1, MAX_CELLS + 1), np.bool_))

@@ -23,7 +23,7 @@ from mstools.rules import Rules
 from mstools.simulation.chunks import Played, Results
 from mstools.simulation.trails import Trails
 from mstools.solver.building import build_logic
-from mstools.solver.logic.prove import Logic, prove_all
+from mstools.solver.logic.prove import MINE_TOTAL, Logic, prove_all
 
 _CELLS_A_BLOCK = 1 << 20
 
@@ -126,7 +126,7 @@ def _label(
     """Says whether the position is kept. A strategy may have guessed where it had no need to."""
     field, view = retracer.game.minefield, retracer.game.visible
     store_view(view, samples.cells[index])
-    prove_all(logic, retracer.labelled, samples.cells[index], view.mines)
+    prove_all(logic, retracer.labelled, samples.cells[index], view.mines, MINE_TOTAL)
     if only_guesses and logic.facts.safe.length:
         return False
     store_risks(logic, view, samples.probabilities[index])

@@ -198,11 +198,13 @@ def _settle_outside(logic: Logic) -> bool:
 
 
 @helper
-def prove_all(logic: Logic, view: View, cells: npt.NDArray[np.int8], mines: int) -> int:
-    """Load a position and prove all that it allows. Returns STALLED, or the kind of clash."""
+def prove_all(
+    logic: Logic, view: View, cells: npt.NDArray[np.int8], mines: int, hardest: int
+) -> int:
+    """Load a position and prove all that `hardest` can. Returns STALLED, or the kind of clash."""
     _load(logic, view, cells, mines)
     while True:
-        outcome = prove(logic, MINE_TOTAL)
+        outcome = prove(logic, hardest)
         if outcome >= STALLED:
             return outcome
 
