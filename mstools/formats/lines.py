@@ -17,6 +17,7 @@ _CONTENT = re.compile(r'[^\s,;"\ufeff\x1a]')  # a spreadsheet saves an empty row
 WORD = re.compile(r'[^\s,;"]+')
 USUAL_CELLS = set("012345678*.-?#FHMOSX")
 _DECIMALS = re.compile(r"(?<=\d)(?:\.(\d)0*e\+0*1|\.0+(?:e\+0+)?|e\+0+)\b", re.IGNORECASE)
+_TRUTHS = re.compile(r'(?:[\s,;"]*+(?:true|false)\b){2,}', re.IGNORECASE)
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
 _REMARK = re.compile(r"//|==|```|\d{4}-\d\d-\d\d\b")
 
@@ -32,10 +33,12 @@ class Line:
 
     @cached_property
     def bare(self) -> str:
-        """The text with `1.0` as `1`, and `1.1e+01` as `11`: so arrays of floats are saved."""
+        """The text with saved floats and truths as digits: `1.0` as `1`, `1.1e+01` as `11`."""
         text = self.text.rstrip(' \t",;')
         if WORD.fullmatch(text.lstrip(' \t"')):
             return text
+        if _TRUTHS.fullmatch(text):
+            return text.lower().replace("true", "1   ").replace("false", "0    ")
         return _DECIMALS.sub(lambda tail: (tail[1] or "").ljust(len(tail[0])), text)
 
     @cached_property
@@ -55,7 +58,8 @@ class Line:
             return bool(letters) or len(set(map(len, text.split()))) > 1
         is_wordy = len(letters) > 1 or (letters and re.search("[A-Z][a-z]{2}", text))
         has_cells = is_wordy and " " not in text and re.search(r"\*|\.\.|^\.", text)
-        return bool(_REMARK.match(text) or (is_wordy and not has_cells))
+        is_row = has_cells or (is_wordy and _TRUTHS.fullmatch(text))
+        return bool(_REMARK.match(text) or (is_wordy and not is_row))
 
     def error(self, cause: str, column: int = 1) -> InputError:
         return InputError(f"line {self.number}, column {self.shift + column}: {cause}")

@@ -65,7 +65,7 @@ class _Contents(NamedTuple):
 
     def boards(self) -> Iterator[Board]:
         for item in self._at_least_one("board"):
-            yield item if isinstance(item, Board) else self.legend.board(item)
+            yield item if isinstance(item, Board) else self.legend.for_grid(item).board(item)
 
     def only_board(self) -> Board:
         boards = self.boards()
@@ -78,7 +78,7 @@ class _Contents(NamedTuple):
         item = next(self._at_least_one("position"))
         if isinstance(item, Board):
             raise InputError("this is a board, not a position with opened numbers")
-        position = self.legend.position(item, mines)
+        position = self.legend.for_grid(item).position(item, mines)
         if next(self.items, None):
             raise InputError("expected one position, found several grids")
         return position
@@ -87,10 +87,10 @@ class _Contents(NamedTuple):
         for item in self._at_least_one("board or position"):
             if isinstance(item, Board):
                 yield item
-            elif self.legend.is_position(item):
-                yield self.legend.position(item, None)
+            elif (legend := self.legend.for_grid(item)).is_position(item):
+                yield legend.position(item, None)
             else:
-                yield self.legend.board(item)
+                yield legend.board(item)
 
     def _at_least_one(self, wanted: str) -> Iterator[Board | TypedGrid]:
         first = next(self.items, None)

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 # Unicode, and the code pages of Windows that a few words are enough to tell apart.
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_UNMARKED = ("utf-16-le", "utf-16-be")
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", *_UNMARKED, "utf-32")
 _ENCODINGS = (*_UNICODE, "cp1252", "cp932", "cp949", "gb18030")
 
 
@@ -22,7 +23,8 @@ def detect_encoding(data: bytes) -> str:
     found = chardet.detect(
         data, max_bytes=len(data), include_encodings=_ENCODINGS, compat_names=False
     )
-    return found["encoding"] or unicode
+    has_lines = (name for name in _UNMARKED if data.decode(name, "replace").count("\n") > 1)
+    return found["encoding"] or next(has_lines, unicode)
 
 
 def decoded(head: bytes, rest: Iterable[bytes] = ()) -> Iterator[str]:

@@ -4,13 +4,14 @@ from mstools.storage.extensions import warn_of_extension
 from mstools.storage.text import decoded, detect_encoding
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+GRIDS = ["*.\n", "⚑1\n11\n", "扫雷\n*..\n...\n", "扫雷\n2\t2\n.\t.\n*\t.\n", "💣.\n..\n"]
 SHEET = "rows,cols,notes\n9,9,{}\n"
 
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        *[(text, name) for text in ("*.\n", "⚑1\n11\n", "扫雷\n*..\n...\n") for name in UNICODE],
+        *[(text, name) for text in GRIDS for name in UNICODE],
         *[(SHEET.format(note), "cp1252") for note in ("Zoë", "naïve", "5 €", "Größe")],
         (SHEET.format("テストの結果"), "cp932"),
     ],

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from mstools.errors import InputError
 from mstools.formats.codec import Codec
 from mstools.formats.grids.rows import TypedGrid, check_room
-from mstools.formats.grids.symbols import Legend, position_of
+from mstools.formats.grids.symbols import DIGITS, Legend, position_of
 from mstools.formats.lines import Line, Lines
+from mstools.formats.source import Source
 from mstools.model.board import Board
+from mstools.model.cells import neighbour_counts
 from mstools.model.position import GivenTotal, Position
 
 # By a position's cell code: 0 to 8, hidden, flagged; then a mine, shown after a loss.
@@ -17,6 +19,8 @@ _ASCII = "012345678 F*"
 _SIGNATURE = re.compile(r"\+(-{3,}\+)+$")
 _ROW = re.compile(r"\s*+(\d{0,9})\s*\|(.*)")
 _HIDDEN = "."
+_FOREIGN_CELL = re.compile(r"\| *[-#?■_XM] *\|")
+_FOREIGN_LABEL = re.compile(r"\s*[1A-Za-z]\s*\|")
 
 
 def position_symbols(position: Position, ascii_only: bool = False) -> list[list[str]]:
@@ -38,6 +42,23 @@ def draw(symbols: Sequence[Sequence[str]]) -> str:
     for label, row in enumerate(symbols):
         lines += [f"{label:{margin}} |" + "".join(f"{cell:^{width}}|" for cell in row), rule]
     return "\n".join(lines) + "\n"
+
+
+def _recognises(source: Source) -> bool:
+    """Other programs draw boxes too. Their cells, labels or rules make theirs a printout."""
+    lines = source.sample
+    top = next((at for at, line in enumerate(lines) if _SIGNATURE.match(line.text.strip())), None)
+    if top is None:
+        return False
+    below = [line.text for line in lines[top + 1 :]]
+    rows = [text for text in below if _ROW.match(text)]
+    rules = sum(1 for text in below if _SIGNATURE.match(text.strip()))
+    is_foreign = (
+        any(map(_FOREIGN_CELL.search, rows))
+        or any(map(_FOREIGN_LABEL.match, below[:1]))
+        or (len(rows) > 1 == rules and _SIGNATURE.match(below[-1].strip()))
+    )
+    return not is_foreign or "▢" in source.head_text
 
 
 def _read_grid(lines: Lines, legend: Legend) -> TypedGrid:
@@ -83,10 +104,16 @@ def _unboxed(line: Line, start: int, cols: int) -> Line:
 
 class BoxedLegend(Legend):
     def is_position(self, grid: TypedGrid) -> bool:
-        return True
+        """Unless it has mines, and either no numbers or every one that is not 0."""
+        if "*" not in grid.alphabet or grid.alphabet - DIGITS - {"*", _HIDDEN}:
+            return True
+        lacks_numbers = neighbour_counts(grid.where("*"))[grid.where(_HIDDEN)].any()
+        return bool(grid.alphabet & DIGITS and lacks_numbers)
 
     def board(self, grid: TypedGrid) -> Board:
-        raise grid.error("a boxed picture is a position, which does not say where the mines are")
+        if self.is_position(grid):
+            raise grid.error("this picture is a position, which does not say where the mines are")
+        return super().board(grid)
 
     def position(self, grid: TypedGrid, mines: GivenTotal) -> Position:
         shown = grid.where(_UNICODE[-1] + _ASCII[-1])
@@ -97,7 +124,7 @@ class BoxedLegend(Legend):
 
 CODEC = Codec(
     "boxed",
-    recognises=lambda source: any(_SIGNATURE.match(line.text.strip()) for line in source.sample),
+    recognises=_recognises,
     read=lambda source: [_read_grid(source.lines, source.legend)],
     legend=BoxedLegend,
 )

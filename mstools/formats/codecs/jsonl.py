@@ -44,8 +44,11 @@ def _read(source: Source) -> Iterator[Board]:
             value = json.loads(line.text)
         except (RecursionError, ValueError):
             value = _indented(line, source.lines)
-        with line.blamed():
+        try:
             boards = list(map(_board, value)) if isinstance(value, list) else [_board(value)]
+        except InputError:
+            with line.blamed():  # entered only now, since it would slow every line
+                raise
         yield from boards
 
 
@@ -81,12 +84,13 @@ def _board(fields: Any) -> Board:
     if fields.get("version", _VERSION) != _VERSION:
         raise InputError(f"this mstools reads version {_VERSION}, not {fields['version']!r:.20}")
     grid = fields.get("grid")
-    if not (isinstance(grid, list) and grid and all(isinstance(row, str) for row in grid)):
+    if not (isinstance(grid, list) and set(map(type, grid)) == {str}):
         raise InputError(f'the JSON has no "grid" that is a list of strings: {_SHAPES}')
-    for index, row in enumerate(grid):
-        if len(row) != len(grid[0]) or row.strip(".*"):
-            raise InputError(f'row {index} of "grid" must be {len(grid[0])} of "." and "*"')
-    cells = np.frombuffer("".join(grid).encode(), np.uint8).reshape(len(grid), len(grid[0]))
+    text, cols = "".join(grid).encode(errors="replace"), len(grid[0])
+    if text.translate(None, b".*") or set(map(len, grid)) != {cols}:
+        index = next(at for at, row in enumerate(grid) if len(row) != cols or row.strip(".*"))
+        raise InputError(f'row {index} of "grid" must be {cols} of "." and "*"')
+    cells = np.frombuffer(text, np.uint8).reshape(len(grid), cols)
     board = Board(cells == ord("*"), fields.get("start"))
     for name, found in _facts(board).items():
         if fields.get(name, found) != found:

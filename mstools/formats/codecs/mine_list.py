@@ -1,6 +1,7 @@
 """A list of the cells that hold mines, below the size of the board and perhaps their count."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -13,11 +14,15 @@ from mstools.model.board import Board
 from mstools.rules import MAX_CELLS, checked_size
 
 _BRACKETS = str.maketrans("()", "  ")
+_PAIR = re.compile(r"[(\[] *(\d+ *, *\d+) *[)\]]")
+_PAIRS = re.compile(rf"[\s\[{{]*?(?:{_PAIR.pattern}[\s,;]*+)++[\]}}]?")
+_HEADING = re.compile(r"(?:(?P<column>x|c|col|column)|[yri]|row)\W+(?:[xyrcj]|row|col|column)")
 _SOLVED_MINE = 9
 
 
 def is_list(lines: list[Line], source: Source) -> bool:
     """Whether the lines end in pairs of numbers that are not the rows of a grid two cells wide."""
+    lines = list(_one_cell_a_line(lines))
     last = next((line for line in reversed(lines) if not line.is_prose), None)
     if not last or len(last.words) < 2 or source.legend.mine or source.legend.hidden:
         return False
@@ -27,7 +32,7 @@ def is_list(lines: list[Line], source: Source) -> bool:
     for line in lines:
         if found := _numbers(line):
             numbers.append(found)
-        elif not line.is_prose:
+        elif not (line.is_prose or _heading(line)):
             return False
     above, pairs = _split(numbers)
     if not pairs or len(above) >= MOST_LINES or any(min(line) < 1 for line in above):
@@ -45,9 +50,12 @@ def is_list(lines: list[Line], source: Source) -> bool:
 
 def board_of(all_lines: Iterable[Line], source: Source) -> Board:
     lines: list[Line] = []
-    for line in all_lines:
+    is_column_first = False
+    for line in _one_cell_a_line(all_lines):
         if _numbers(line):
             lines.append(line)
+        elif heading := _heading(line):
+            is_column_first = bool(heading["column"])
         elif not line.is_prose:
             raise line.error("expected a mine's cell, as two numbers")
         if len(lines) > MAX_CELLS + MOST_LINES:
@@ -63,7 +71,8 @@ def board_of(all_lines: Iterable[Line], source: Source) -> Board:
         mined = np.zeros(checked_size(*size), np.bool_)
     cells, lines = np.array(pairs).reshape(-1, 2), lines[len(lines) - len(pairs) :]
     first = _first_index(cells, size, source)
-    if (cells - first >= size).any() and (cells[:, ::-1] - first < size).all():
+    fits_only_so = (cells - first >= size).any()
+    if (is_column_first or fits_only_so) and (cells[:, ::-1] - first < size).all():
         cells, order = cells[:, ::-1], "column, row"
     else:
         order = "row, column"
@@ -78,6 +87,19 @@ def board_of(all_lines: Iterable[Line], source: Source) -> Board:
         f"Reading a list of mines as ({order}) from {first}, on {size[0]} rows of {size[1]} cells."
     )
     return Board(mined)
+
+
+def _one_cell_a_line(lines: Iterable[Line]) -> Iterator[Line]:
+    """The lines, with each like `[(0, 1), (2, 3)]` taken apart."""
+    for line in lines:
+        if _PAIRS.fullmatch(line.text):
+            yield from (Line(line.number, at[1], at.start(1)) for at in _PAIR.finditer(line.text))
+        else:
+            yield line
+
+
+def _heading(line: Line) -> re.Match[str] | None:
+    return _HEADING.fullmatch(line.trimmed.lower())
 
 
 def _numbers(line: Line) -> list[int]:

@@ -3,18 +3,21 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from mstools.formats.codec import Codec
 from mstools.formats.codecs import mine_list
+from mstools.formats.codecs.text import read as read_text
+from mstools.formats.grids.headers import numbers_of
 from mstools.formats.grids.rows import TypedGrid, check_room
 from mstools.formats.grids.symbols import BLANK
-from mstools.formats.lines import Line
+from mstools.formats.lines import Line, Lines
 from mstools.formats.source import Source
 from mstools.model.board import Board
 
 _ASSIGNMENT = r"(?:[\w \[\]:<>]{1,80}= *(?:new [\w\[\] ]{1,40})?)?(?:[\w.]{1,20}\()?"
 _QUOTED = r""""[^"]*+"|'[^']*+'"""
-_CELL = r"(?:-?\d\d?\.?0?|true|false|[^\s,\[\]{}()])"
+_CELL = r"(?:-?\d\d?\.?0?|true|false|none|null|[^\s,\[\]{}()])"
 # After the first bracket: nothing, another list, a string, or cells that are parted.
 _SIGNATURE = re.compile(
     rf"""{_ASSIGNMENT}(?=[\[{{]\s*(?:$|[\[{{(]+\s*(?:$|["']|{_CELL}[\s,\]}}])"""
@@ -26,7 +29,7 @@ _PIECE = re.compile(
     rf"|{_QUOTED}|[^\s\x1a,;\[\]{{}}()]+"
 )
 _WHOLE_ROW = re.compile(r"""(["'])(?!(-\d|1[0-2]|99)\1).{2,}\1""")  # a string, but not a code
-_TRUTH = {"true": "1", "false": "0"}
+_WORDS = {"true": "1", "false": "0", "none": "?", "null": "?"}
 
 
 @dataclass
@@ -40,18 +43,32 @@ class _List:
 
 def _recognises(source: Source) -> bool:
     """A title in brackets may stand above a plain grid."""
-    first = source.opening(_SIGNATURE)
-    if first is None:
+    first, *rest = source.sample[len(_above(source)) :] or [Line(1, "")]
+    if not _SIGNATURE.match(first.trimmed):
         return False
     is_open = sum(map(first.text.count, "[{")) > sum(map(first.text.count, "]}"))
-    rest = source.sample[source.sample.index(first) + 1 :]
-    return is_open or all(line.is_prose or line.trimmed.startswith(("[", "{")) for line in rest)
+    if is_open and any(re.search(r"[][{}]|^[\"']", line.trimmed) for line in rest):
+        return True
+    return all(line.is_prose or line.trimmed.startswith(("[", "{")) for line in rest)
+
+
+def _above(source: Source) -> list[Line]:
+    """The titles and numbers that come before any list."""
+
+    def is_above(line: Line) -> bool:
+        return not _SIGNATURE.match(line.trimmed) and bool(numbers_of(line) or line.is_prose)
+
+    return list(takewhile(is_above, source.sample))
 
 
 def _read(source: Source) -> Iterator[Board | TypedGrid]:
-    for rows in _grids(Line(*line) for line in enumerate(source.raw_lines(), 1)):
-        if mine_list.is_list(rows, source):
-            yield mine_list.board_of(rows, source)
+    above = list(filter(numbers_of, _above(source)))
+    lines = [Line(*line) for line in enumerate(source.raw_lines(), 1)]
+    for rows in _grids(lines[above[-1].number if above else 0 :]):
+        if mine_list.is_list(above + rows, source):
+            yield mine_list.board_of(above + rows, source)
+        elif above:
+            yield from read_text(Lines(ready=above + rows), source.legend)
         else:
             yield TypedGrid(rows)
 
@@ -101,7 +118,7 @@ def _closed(inner: _List, outer: _List) -> Iterator[list[Line]]:
 def _cell(piece: re.Match[str]) -> str:
     if re.fullmatch(_QUOTED, text := piece[0]):
         return text[1:-1].replace(" ", BLANK) or BLANK
-    return _TRUTH.get(text.lower(), re.sub(r"(?<=\d)\.$", "", text))  # NumPy prints 1.0 as `1.`
+    return _WORDS.get(text.lower(), re.sub(r"(?<=\d)\.$", "", text))  # NumPy prints 1.0 as `1.`
 
 
 CODEC = Codec("nested", recognises=_recognises, read=_read)

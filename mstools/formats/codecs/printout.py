@@ -58,10 +58,13 @@ def _read(source: Source) -> Iterator[Board | TypedGrid]:
     elif rows and not top:
         rows = _with_spaces(rows, raw)
     lacks_cells = _is_ragged(rows) or any(len(row.cells) < cols for row in rows)
+    lacks_cells |= all(re.fullmatch(r"\S{2,} +", row.text) for row in rows) and _is_barred(lines)
     is_spaced = any(row.cells for row in rows) and not any(_is_parted(row) for row in rows)
     if is_spaced and (lacks_cells or _spaces_are_named(source)):
         rows = _with_blanks(rows, top, source)
     rows = [_unindented(row) for row in rows if row.cells]
+    if top and rows and all(len(row.words) == cols + 1 for row in rows):
+        rows = _without_closing_labels(rows)
     if top and rows and len(rows[0].cells) != cols:
         raise top.error(f"{cols} columns have a label, but a row has {len(rows[0].cells)} cells")
     if above:
@@ -110,7 +113,8 @@ def _first_labelled(lines: list[Line], fewest: int) -> int | None:
 def _can_head(above: list[Line], rows: list[Line]) -> bool:
     """Whether the lines above give the size or the total of the rows, and no row does."""
     if not above:
-        return header_of(rows[0])[:2] != [len(rows) - 1, len(rows[1].cells)]
+        size = [len(rows) - 1, len(rows[1].cells)]
+        return size not in (header_of(rows[0])[:2], numbers_of(rows[0]) * 2)
     numbers = [number for line in above for number in numbers_of(line)]
     fits = len(above) == len(numbers) == 1 or len(rows) in numbers[:3]
     return fits and all(map(numbers_of, above))
@@ -148,7 +152,15 @@ def _unframed(row: Line, is_labelled: bool) -> Line:
     text = row.text[start:]
     opening = re.match(rf" *{_BAR.pattern}", text)
     cut = opening.end() if opening else 0
-    return Line(row.number, _without_bars(text)[cut:], start + cut)
+    end = -1 if opening and _BAR.match(text[-1]) else None
+    return Line(row.number, _without_bars(text)[cut:end], start + cut)
+
+
+def _without_closing_labels(rows: list[Line]) -> list[Line]:
+    labels = [row.words[-1] for row in rows]
+    if not (_counts(labels) or _counts(labels[::-1])):
+        return rows
+    return [Line(row.number, row.text.removesuffix(row.words[-1]), row.shift) for row in rows]
 
 
 def _without_bars(text: str) -> str:

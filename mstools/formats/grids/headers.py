@@ -73,6 +73,8 @@ def agreed_grid(lines: Lines, legend: Legend) -> TypedGrid | None:
         if above[0] == [1] or not is_adjacent:
             return None  # they are a narrow grid of their own
         raise next(lines).error(f"the numbers above the grid do not agree with its {_size(rows)}")
+    if above[1:] and above[0][0] > len(rows) * len(rows[0].cells):
+        return None  # too many for a total: it is a grid of one row, and a title follows
     is_height = above[0] == [len(rows)] and not legend.is_position(TypedGrid(rows))
     legend.say(f"Reading the number above the grid as its {'rows' if is_height else 'total'}.")
     header, *_ = islice(lines, len(above) + len(rows))

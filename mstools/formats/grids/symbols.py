@@ -6,7 +6,7 @@ and one that could as well go the other way is refused.
 
 import logging
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -53,6 +53,18 @@ class Legend:
             raise InputError("--mine-symbol, --hidden-symbol and --zero-symbol must differ")
         return cls(mine, hidden, zero)
 
+    def for_grid(self, grid: TypedGrid) -> "Legend":
+        """Where no cell is a code, an option's `10` names the characters `1` and `0`."""
+        named = self.mine, self.hidden, self.zero
+        codes = {token for tokens in named for token in tokens if token[1:]}
+        if not codes or any(cell[1:] for cell in grid.alphabet):
+            return self
+        mine, hidden, zero = (set("".join(tokens)) for tokens in named)
+        if mine & hidden or zero & (mine | hidden):
+            return self
+        self.say(f"No cell is a code: taking {_listed(codes)} for single characters.")
+        return replace(self, mine=mine, hidden=hidden, zero=zero)
+
     def say(self, notice: str) -> None:
         """Tell the user how the file was understood, once however many boards it holds."""
         if notice not in self._said:
@@ -78,8 +90,9 @@ class Legend:
     def board(self, grid: TypedGrid) -> Board:
         used, free = grid.alphabet, self.hidden | self.zero
         known = DIGITS | _MINES | _PLAIN | _COVERS | _FLAGS | _START | self.mine | free
-        advice = "" if used & (_MINES | self.mine) else " (if it is a mine, add --mine-symbol)"
-        grid.refuse(grid.where(used - known), "unknown character {}" + advice)
+        has_mines = used & (_MINES | self.mine)
+        advice = "free, add --zero-symbol" if has_mines else "a mine, add --mine-symbol"
+        grid.refuse(grid.where(used - known), f"unknown character {{}} (if it is {advice})")
         if self.is_position(grid):
             raise grid.error(
                 "this is a position, which does not say where the mines are; "

@@ -59,6 +59,18 @@ def labelled(rows, first=0, gap=" ", corner="  ", rule=""):
     return "\n".join([top, rule * len(top), *lines, ""]).replace("\n\n", "\n")
 
 
+def boxed(rows, first=1):
+    rule = "   +" + "---+" * len(rows[0]) + "\n"
+    top = " " * 4 + "".join(f"{col + first:^4}" for col in range(len(rows[0]))) + "\n"
+    lines = (f"{at:2} | {' | '.join(row)} |\n" for at, row in enumerate(rows, first))
+    return top + rule + rule.join(lines) + rule
+
+
+def framed(rows, between=""):
+    rule = "+" + "-" * len(between.join(rows[0])) + "+\n"
+    return rule + "".join(f"|{between.join(row)}|\n" for row in rows) + rule
+
+
 def fields(board):
     return {"mines": board.mines, "grid": grid(cells(board, ".", "*")).split()}
 
@@ -91,6 +103,17 @@ BOARD_FORMS = {
         [["", *map(str, range(b.cols))], *([str(n), *row] for n, row in enumerate(cells(b)))], ","
     ),
     "bars": lambda b: grid([["", *row, ""] for row in solved(b, zero=" ")], "|"),
+    "boxes from 1": lambda b: boxed(solved(b, zero=" ")),
+    "boxes from 0": lambda b: boxed(solved(b, zero=" "), 0),
+    "boxes without numbers": lambda b: boxed(cells(b, ".", "*"), 0),
+    "a frame": lambda b: framed(cells(b, ".", "*"), " "),
+    "a frame around spaces": lambda b: framed(solved(b, zero=" ")),
+    "labels on both sides": lambda b: re.sub(r"(?m)^ ?(\d+) .*", r"\g<0> \1", labelled(solved(b))),
+    "truths": lambda b: grid(cells(b, "FALSE", "TRUE"), ","),
+    "the size above lists": lambda b: f"{b.cols} {b.rows}\n{b.mined.astype(int).tolist()}",
+    "list on one line": lambda b: f"{b.rows} {b.cols}\n" + mines(b, "({}, {})").replace("\n", " "),
+    "list in brackets": lambda b: f"{b.rows} {b.cols}\n{np.argwhere(b.mined).tolist()}",
+    "list with a heading": lambda b: f"{b.rows} {b.cols}\nx,y\n{mines(b, '{1},{0}')}",
     "list": lambda b: f"{b.rows} {b.cols}\n{mines(b)}",
     "list with a count": lambda b: f"{b.rows} {b.cols} {b.mines}\n{mines(b, '{},{}')}",
     "list from 1": lambda b: f"{b.rows}\n{b.cols}\n{b.mines}\n{mines(b, first=1)}",
@@ -140,6 +163,8 @@ POSITION_FORMS = {
             " ",
         )
     ),
+    "ruled boxes": lambda p: f"{p.mines}\n{boxed(seen(p, '#', ' '), 0)}",
+    "None": lambda p: f"{p.mines}\n" + str(seen(p, None)).replace("'", ""),
     "boxes": lambda p: f"{p.mines}\n" + grid([[f"[{c}]" for c in row] for row in seen(p, " ")]),
 }
 
@@ -261,3 +286,36 @@ def test_files_of_public_projects(run, shared_data):
             assert result.stdout.replace("S", ".") == case["text"]
         else:
             assert re.search("size of the board|shapes read|--zero-symbol", result.stderr)
+
+
+def test_an_option_names_characters_in_a_grid_without_codes():
+    assert parse_board("01*\n*10", hidden_symbol="10").to_text() == "2 3\n..*\n*..\n"
+    assert parse_position("0 1\n2 1", 2, hidden_symbol="10").to_text() == "2 2 2\n..\n2.\n"
+    assert parse_position("0 1\n10 1", 1, hidden_symbol="10").to_text() == "2 2 1\n01\n.1\n"
+
+
+@pytest.mark.parametrize("title", ["['draft'", "['d[raft']", '{"my board"'])
+def test_a_title_may_have_a_bracket_that_is_never_closed(title):
+    assert parse_board(f"{title}\n*..\n...").to_text() == "2 3\n*..\n...\n"
+
+
+def test_a_row_of_digits_above_a_title_is_a_board_if_it_cannot_be_a_total(tmp_path):
+    (tmp_path / "two.txt").write_text("10\n# a note\n*.\n")
+    assert [board.mines for board in read_boards(tmp_path / "two.txt")] == [1, 1]
+
+
+def test_a_heading_says_which_comes_first_where_both_orders_fit():
+    assert parse_board("3 3\ncol,row\n2,0\n0,0").to_text() == "3 3\n*.*\n...\n...\n"
+    assert parse_board("3 3\nrow,col\n2,0\n0,0").to_text() == "3 3\n*..\n...\n*..\n"
+
+
+def test_the_side_of_a_square_is_no_label():
+    assert parse_board("2\n1 0\n0 0").to_text() == "2 2\n*.\n..\n"
+
+
+def test_spaces_along_one_side_of_a_frame(caplog):
+    text = framed(["*1 ", "11 "])
+    with caplog.at_level(logging.INFO):
+        assert parse_board(text).cols == 2
+    assert "for a margin (--zero-symbol" in caplog.text
+    assert parse_board(text, zero_symbol=" ").cols == 3
