@@ -2,6 +2,7 @@
 its samples were cut into blocks."""
 
 import json
+import math
 import shutil
 import zipfile
 from collections.abc import Callable, Iterator
@@ -23,6 +24,7 @@ Writer = Callable[[BinaryIO, About, Samples], AbstractContextManager[Write]]
 
 _COPIED_BYTES = 1 << 18  # at a time: few enough to stay in the processor's cache
 _CELLS_A_ROW_GROUP = 1 << 20
+_CELLS_A_TEXT = 1 << 16  # made at a time, for the cache again
 
 
 def writer_for(path: str) -> Writer:
@@ -105,16 +107,38 @@ def _parquet(file: BinaryIO, about: About, empty: Samples) -> Iterator[Write]:
 
 @contextmanager
 def _json_lines(file: BinaryIO, about: About, empty: Samples) -> Iterator[Write]:
+    opening = json.dumps(about, separators=(",", ":")).removesuffix("}").replace("%", "%%")
+    line = (opening + "".join(f',"{name}":%b' for name in Samples._fields) + "}\n").encode()
+    step = max(1, _CELLS_A_TEXT // math.prod(empty.cells.shape[1:]))
+
     def write(samples: Samples) -> None:
-        columns = samples._asdict() | {"probabilities": _short_floats(samples.probabilities)}
-        for values in zip(*columns.values(), strict=True):
-            fields = {name: value.tolist() for name, value in zip(columns, values, strict=True)}
-            file.write(json.dumps(about | fields, separators=(",", ":")).encode() + b"\n")
+        for first in range(0, len(samples.game), step):
+            columns = (_json_texts(column[first : first + step]) for column in samples)
+            file.write(b"".join(line % texts for texts in zip(*columns, strict=True)))
 
     yield write
 
 
-def _short_floats(values: npt.NDArray[np.float32]) -> npt.NDArray[np.float64]:
-    """Numbers that print with no more digits than a float32 has."""
-    distinct = np.unique(values)
-    return distinct.astype(str).astype(np.float64)[np.searchsorted(distinct, values)]
+def _json_texts(column: npt.NDArray[Any]) -> list[bytes]:
+    """Each entry of a column as JSON. `json.dumps` would take several times as long as the games.
+
+    Cells are looked up in a table of texts of one width, and the padding is then dropped.
+    """
+    values, places = _distinct(column.ravel())
+    texts = np.array([str(value).lower() for value in values], np.bytes_)
+    if column.ndim == 1:
+        return list(texts.take(places).tolist())
+    cells = np.char.add(texts, b",").take(places).reshape(column.shape)
+    cells[:, :, -1] = np.char.add(texts, b";").take(places.reshape(column.shape)[:, :, -1])
+    grids = (grid.tobytes().translate(None, b"\0") for grid in cells)
+    return [b"[[%b]]" % grid[:-1].replace(b";", b"],[") for grid in grids]
+
+
+def _distinct(values: npt.NDArray[Any]) -> tuple[npt.NDArray[Any], npt.NDArray[np.integer]]:
+    """A table that has all the values, and the place of each in it."""
+    if values.itemsize == 1:
+        return np.arange(values.max() + 1).astype(values.dtype), values.view(np.uint8)
+    # Most chances equal the one before, so only the first of each stretch is sorted.
+    starts = np.flatnonzero(np.r_[True, values[1:] != values[:-1]])
+    table, places = np.unique(values[starts], return_inverse=True)
+    return table, places.repeat(np.diff(starts, append=len(values)))
