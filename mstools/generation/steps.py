@@ -2,27 +2,30 @@
 
 from collections.abc import Iterator
 
-from mstools.analysis.proofs.search import Proof, proofs
+from mstools.analysis.proofs.search import Proof, Prover
 from mstools.model.board import Board
-from mstools.model.game import Game
+from mstools.model.game import Game, last_opened
 from mstools.rules import Cell
 
 
 def solution(board: Board, start: Cell) -> Iterator[Proof]:
-    """The proofs that clear the board or lead to its stall, none harder than it has to be."""
+    """The proofs that clear the board or lead to its stall, none harder than it has to be.
+
+    One prover follows the whole game, and looks at all of the board only when it is stuck.
+    """
     game = Game(board)
-    opened = game.click(*start)
-    while opened and not _is_over(game):
-        opened = False
-        for proof in proofs(game.position, trust_flags=True):
-            if _is_over(game) or (opened and proof.kind != "one-number"):
-                break  # the numbers just opened may allow something easier
-            move = game.flag if proof.is_mine else game.click
-            changed = [cell for cell in proof.cells if move(*cell)]
-            if changed:  # or else a zero has opened them meanwhile
-                opened |= not proof.is_mine
-                yield proof
-
-
-def _is_over(game: Game) -> bool:
-    return game.status != "playing"
+    game.click(*start)
+    prover = Prover(game.position, trust_flags=True)
+    while game.status == "playing":
+        if (proof := prover.by_numbers()) is None:
+            prover.aim_at(game.position)
+            if (proof := prover.by_any_means()) is None:
+                return
+        prover.accept(proof)
+        for cell in proof.cells:
+            if proof.is_mine:
+                game.flag(*cell)
+                prover.flag(cell)
+            elif game.click(*cell):  # or else a zero has opened it meanwhile
+                prover.open(last_opened(game))
+        yield proof

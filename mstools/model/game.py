@@ -128,3 +128,11 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<Game {self.board.rows}x{self.board.cols}, {self.opened} opened, {self.status}>"
+
+
+def last_opened(game: Game) -> dict[Cell, int]:
+    """The cells that a game's last move opened, with their numbers."""
+    view = game._view
+    indices = [view.log[entry] for entry in range(*game._opened[-2:])]
+    cells = (cell_at(view.grid, index) for index in indices)
+    return {(int(row), int(col)): int(game._shown[row, col]) for row, col in cells}

@@ -88,18 +88,20 @@ def _analysis(position: Position) -> "Analysis":
 
 
 def _proof(analysis: "Analysis", cell: Cell, step: int) -> Note:
-    """One step of the proof at a time, round and round, but none for mines already flagged."""
-    from mstools.views.commentary import unflagged_steps  # late, since it imports the solver
+    """One step of the proof at a time, round and round, but none for flagged or evident mines."""
+    from mstools.views.commentary import outline  # late, since it imports the solver
 
-    proofs = unflagged_steps(analysis, cell)
+    told = outline(analysis, cell)
+    proofs = told.steps
     step %= len(proofs)
     proof = proofs[step]
     marks: dict[Cell, Highlight] = dict.fromkeys(proof.numbers, "clue")
-    for proved in proof.builds_on + proof.cells:
+    for proved in (*(() if step else told.evident), *proof.builds_on, *proof.cells):
         marks[proved] = "mine" if analysis.probabilities[proved] else "safe"
     place = f"Step {step + 1} of {len(proofs)}: " if len(proofs) > 1 else ""
     more = " Ask again for more." if step + 1 < len(proofs) else ""
-    return Note(f"{place}{proof.text}{more}", marks)
+    lead = f"{told.lead} " if told.lead and step == 0 else ""
+    return Note(f"{lead}{place}{proof.text}{more}", marks)
 
 
 def _guess(analysis: "Analysis", explained: bool) -> Note:

@@ -1,5 +1,8 @@
 """An analysis in words: the move to make, and why."""
 
+from itertools import filterfalse
+from typing import NamedTuple
+
 from mstools.analysis.advice import RatedMove, Reason
 from mstools.analysis.api import Analysis
 from mstools.analysis.proofs.clashes import wrong_flags_text
@@ -12,6 +15,7 @@ from mstools.words import counted, listed, sentence
 
 _MOVES_SHOWN = 5
 _STEPS_SHOWN = 6  # of a proof that was not asked for
+_MINES_NAMED = 6  # more evident mines than this are only counted
 _SAME_RISK = 1e-9
 _HEEDLESS = ("random", "own")  # the reasons that may pass over a safe cell
 
@@ -31,6 +35,7 @@ _REASONS: dict[Reason, str] = {
     "follow-up": "It has the best follow-up, by a score for its safety and what its number opens.",
 }
 _ONLY_IN_SIGHT = "No cell in the crop is safer, but the rest of the board may offer a better move."
+_EVIDENCE = "touches a number with just enough hidden cells"
 _FIRST_CLICKS = {
     "safe": "the first click is never a mine",
     "zero": "the first click always opens a zero",
@@ -83,20 +88,50 @@ def commentary(analysis: Analysis, why: Cell | None = None) -> list[str]:
     return paragraphs + (_about_move(analysis) if why is None else _about_cell(analysis, why))
 
 
-def proof_lines(analysis: Analysis, cell: Cell, most: int | None = _STEPS_SHOWN) -> list[str]:
-    """The steps that prove a cell. Unless all are wanted, mines that have flags go unproved."""
-    steps = analysis.proof(cell)
-    shown = steps if most is None else unflagged_steps(analysis, cell)[-most:]
-    lines = [f"  {number}. {step}" for number, step in enumerate(shown, 1)]
-    if skipped := len(steps) - len(shown):
-        lines.insert(0, f"  (after {counted(skipped, 'earlier step')})")
-    return lines
+class Outline(NamedTuple):
+    """A proof as a player wants it: the mines that anyone can see, and then the steps."""
+
+    evident: list[Cell]
+    steps: list[Proof]
+
+    @property
+    def lead(self) -> str:
+        """The sentence that stands for the evident mines, or "" if there are none."""
+        if not (count := len(self.evident)):
+            return ""
+        if count == 1:
+            return f"The mine at {self.evident[0]} is evident: it {_EVIDENCE}."
+        which = (
+            f"The mines at {listed(self.evident)}" if count <= _MINES_NAMED else f"{count:,} mines"
+        )
+        return f"{which} are evident: each {_EVIDENCE}."
 
 
-def unflagged_steps(analysis: Analysis, cell: Cell) -> list[Proof]:
-    """The steps that prove a cell, without those that only confirm the player's flags."""
-    flags = set(analysis.position.flags)
-    return [s for s in analysis.proof(cell) if not (s.is_mine and flags.issuperset(s.cells))]
+def outline(analysis: Analysis, cell: Cell, in_full: bool = False) -> Outline:
+    """The way to a cell. Unless it is wanted in full, mines that have flags go unproved."""
+    *earlier, last = analysis.proof(cell)
+    flags = set() if in_full else set(analysis.position.flags)
+    unflagged = [step for step in earlier if not (step.is_mine and flags.issuperset(step.cells))]
+    if sum(map(_is_evident, unflagged)) <= (_STEPS_SHOWN if in_full else 1):
+        return Outline([], [*unflagged, last])
+    steps = [*filterfalse(_is_evident, unflagged), last]
+    used = {premise for step in steps for premise in step.builds_on}
+    evident = {mine for step in filter(_is_evident, earlier) for mine in step.cells}
+    return Outline(sorted(evident & used), steps)
+
+
+def _is_evident(step: Proof) -> bool:
+    return step.is_mine and step.kind == "one-number" and not step.builds_on
+
+
+def proof_lines(analysis: Analysis, cell: Cell, in_full: bool = False) -> list[str]:
+    """The outline of a cell's proof: unless it is wanted in full, only its last steps."""
+    told = outline(analysis, cell, in_full)
+    shown = told.steps if in_full else told.steps[-_STEPS_SHOWN:]
+    lines = [f"  {told.lead}"] if told.lead else []
+    if skipped := len(told.steps) - len(shown):
+        lines.append(f"  (after {counted(skipped, 'earlier step')})")
+    return lines + [f"  {number}. {step}" for number, step in enumerate(shown, 1)]
 
 
 def move_to_show(analysis: Analysis) -> Cell | None:
@@ -125,7 +160,7 @@ def _about_move(analysis: Analysis, asked: Cell | None = None) -> list[str]:
     if analysis.reason not in _HEEDLESS and (cell := analysis.easiest_safe) is not None:
         count = len(analysis.safe)
         which = "the only safe cell" if count == 1 else f"the easiest of {count:,} safe cells"
-        return [f"Best move: {cell}, {which}.", *_proof(analysis, cell, _STEPS_SHOWN), *outlook]
+        return [f"Best move: {cell}, {which}.", *_proof(analysis, cell), *outlook]
     best = analysis.moves[0]
     if analysis.reason == "opening":
         rule = analysis.first_click
@@ -185,7 +220,7 @@ def _move_table(moves: list[RatedMove]) -> list[str]:
 def _about_cell(analysis: Analysis, cell: Cell) -> list[str]:
     if analysis.proof(cell):
         verdict = "a mine" if analysis.probabilities[cell] else "safe"
-        return [f"{cell} is {verdict}.", *_proof(analysis, cell, None)]
+        return [f"{cell} is {verdict}.", *_proof(analysis, cell, in_full=True)]
     shown, risk = analysis.position.cells[cell], analysis.probabilities[cell]
     if shown < Position.HIDDEN:
         return [f"{cell} is open: it shows {shown}."]
@@ -201,8 +236,8 @@ def _about_cell(analysis: Analysis, cell: Cell) -> list[str]:
     return paragraphs + _about_move(analysis, cell)
 
 
-def _proof(analysis: Analysis, cell: Cell, most: int | None) -> list[str]:
-    steps, lines = analysis.proof(cell), proof_lines(analysis, cell, most)
+def _proof(analysis: Analysis, cell: Cell, in_full: bool = False) -> list[str]:
+    steps, lines = analysis.proof(cell), proof_lines(analysis, cell, in_full)
     if analysis.density is None:
         needs_total = any(step.needs_total for step in steps)
         return [*lines, f"The mine total is {'needed' if needs_total else 'not needed'}."]

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from mstools import Board, Game, Position, Rules, analyze, check, generate, read_boards
+from mstools.analysis.proofs import goals
 from mstools.generation.steps import solution
 from tests.generation import referee
 from tests.generation.referee import GRADES
@@ -46,6 +47,15 @@ def test_steps_reach_the_verdict_and_are_no_harder_than_its_grade():
         else:
             assert game.status == "won"
             assert max(kinds, key=GRADES.index) == verdict.grade
+
+
+def test_steps_look_at_the_whole_board_only_when_they_are_stuck(monkeypatch):
+    looks, risks_of = [], goals.risks_of
+    monkeypatch.setattr(goals, "risks_of", lambda *given: looks.append(1) or risks_of(*given))
+    board = generate(Rules(40, 40, 320, "zero"), seed=1, no_guess=True)
+    kinds = [proof.kind for proof in solution(board, board.start)]
+    assert len(kinds) > 500
+    assert len(looks) <= 1 + kinds.count("chain") + kinds.count("mine-total")
 
 
 def test_a_board_without_a_start_is_played_from_its_best_opening():

@@ -11,10 +11,10 @@ from mstools.analysis.proofs.clues import (
     clues_by_cell,
     clues_of,
     components,
+    named,
     outward,
     without_spares,
 )
-from mstools.analysis.proofs.wording import named
 from mstools.analysis.risks import risks_of
 from mstools.errors import ImpossiblePositionError, InputError
 from mstools.model.crops import EDGES

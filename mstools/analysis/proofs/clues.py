@@ -12,6 +12,7 @@ from mstools.analysis.risks import unseen_cells
 from mstools.model.cells import cells_where, neighbour_counts
 from mstools.model.position import Position
 from mstools.rules import Cell
+from mstools.words import listed
 
 Known = Mapping[Cell, bool]  # whether each of some hidden cells is a mine
 
@@ -59,6 +60,10 @@ def around(cell: Cell) -> frozenset[Cell]:
 
 def cells_of(clues: Iterable[Clue]) -> set[Cell]:
     return {cell for clue in clues for cell in clue.cells}
+
+
+def named(clues: Collection[Clue]) -> str:
+    return listed(sorted(clues), longest=len(clues))
 
 
 def clues_by_cell(clues: Iterable[Clue]) -> dict[Cell, list[Clue]]:

@@ -1,39 +1,66 @@
 """The certain cells of a position that are still to be explained, and the clues as they stand."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Mapping
 
-from mstools.analysis.proofs.clues import Clue, cells_of, clues_by_cell, clues_of
-from mstools.analysis.risks import Risks
+from mstools.analysis.proofs.clues import Clue, Known, around, cells_of, clues_by_cell, clues_of
+from mstools.analysis.risks import risks_of, unseen_cells
 from mstools.model.cells import cells_where
 from mstools.model.position import Position
 from mstools.rules import Cell
 
 
 class Goals:
-    """The compiled solver has named the certain cells: each is a goal until it is explained."""
+    """The compiled solver names the certain cells: each is a goal until it is explained."""
 
-    def __init__(self, position: Position, risks: Risks) -> None:
-        certain = (position.cells >= Position.HIDDEN) & ((risks.grid == 0) | (risks.grid == 1))
-        self.left = {cell: bool(risks.grid[cell]) for cell in cells_where(certain)}
-        self.left |= risks.beyond
+    def __init__(self, position: Position) -> None:
+        self.left: dict[Cell, bool] = {}
         self.known: dict[Cell, bool] = {}
-        self.unknown, self.mines_left = len(position.hidden), position.mines or 0
-        self.has_total = position.mines is not None
+        self.unseen = set(unseen_cells(position))
+        self.hidden = self.unseen.union(position.hidden)
+        self.has_total, self.mines_left = position.mines is not None, position.mines or 0
         self.as_shown = {clue.cell: clue for clue in clues_of(position)}
         self.clues = dict(self.as_shown)  # given what is known
         self.touching = dict(clues_by_cell(self.clues.values()))  # for each unknown cell
 
-    def settle(self, cells: Collection[Cell]) -> list[Clue]:
-        """Make some goals known. Returns the clues that change."""
+    @property
+    def unknown(self) -> int:
+        return len(self.hidden) - len(self.known)
+
+    def aim_at(self, position: Position, trust_flags: bool) -> None:
+        """Take the certain cells as goals. Any that are known already must be trusted flags."""
+        risks = risks_of(position, trust_flags)
+        certain = (position.cells >= Position.HIDDEN) & ((risks.grid == 0) | (risks.grid == 1))
+        if trust_flags:
+            certain &= position.cells != Position.FLAGGED
+        self.left = {cell: bool(risks.grid[cell]) for cell in cells_where(certain)} | risks.beyond
+
+    def settle(self, cells: Known) -> list[Clue]:
+        """Make some cells known. Returns the clues that change."""
         numbers = sorted({clue.cell for cell in cells for clue in self.touching.pop(cell, ())})
-        for cell in cells:
-            self.known[cell] = self.left.pop(cell)
-            self.unknown -= 1
-            self.mines_left -= self.known[cell]
-        changed = [self.clues[number].given(self.known) for number in numbers]
+        for cell, is_mine in cells.items():
+            self.left.pop(cell, None)
+            self.known[cell] = is_mine
+            self.mines_left -= is_mine
+        changed = [self.clues[number].given(cells) for number in numbers]
         self.clues |= {clue.cell: clue for clue in changed}
         for cell in cells_of(changed):
             self.touching[cell] = [self.clues[clue.cell] for clue in self.touching[cell]]
+        return changed
+
+    def open(self, numbers: Mapping[Cell, int]) -> list[Clue]:
+        """Take in some newly opened cells. Returns the clues that change, or are new."""
+        changed = self.settle({cell: False for cell in numbers if cell not in self.known})
+        self.hidden.difference_update(numbers)
+        opened = dict.fromkeys(numbers, False)
+        for near in self.as_shown.keys() & set().union(*map(around, numbers)):
+            self.as_shown[near] = self.as_shown[near].given(opened)
+        for cell, number in numbers.items():
+            del self.known[cell]
+            self.as_shown[cell] = Clue(cell, number, around(cell) & self.hidden, number)
+            self.clues[cell] = clue = self.as_shown[cell].given(self.known)
+            for near in clue.cells:
+                self.touching.setdefault(near, []).append(clue)
+            changed.append(clue)
         return changed
 
     def live_clues(self) -> list[Clue]:

@@ -1,13 +1,15 @@
 """Why the certain cells are certain, in steps that a person can follow."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from heapq import heappop, heappush
 from itertools import islice
 from typing import Literal
 
 from mstools.analysis.proofs import wording
+from mstools.analysis.proofs.arguments import Demands, Remainder
 from mstools.analysis.proofs.clues import (
     Clue,
     OutOfStepsError,
@@ -20,7 +22,7 @@ from mstools.analysis.proofs.clues import (
     without_spares,
 )
 from mstools.analysis.proofs.goals import Goals
-from mstools.analysis.risks import risks_of
+from mstools.analysis.proofs.patterns import pattern_remark
 from mstools.model.position import Position
 from mstools.rules import Cell
 
@@ -63,15 +65,49 @@ def proofs(position: Position, trust_flags: bool = False) -> Iterator[Proof]:
 
     Raises `ImpossiblePositionError` if no layout fits.
     """
-    goals = Goals(position, risks_of(position, trust_flags))
-    if trust_flags:
-        goals.settle(position.flags)
-    glance, refutation = _Glance(goals, position.flags), _Refutation(goals)
-    while goals.left and (proof := glance.find() or refutation.find()):
-        changed = goals.settle(proof.cells)
-        glance.update(proof, changed)
-        refutation.update(proof, changed)
+    prover = Prover(position, trust_flags)
+    while prover.goals.left and (proof := prover.by_any_means()):
+        prover.accept(proof)
         yield proof
+
+
+class Prover:
+    """Finds one proof after another, and can follow a game in which they are played."""
+
+    def __init__(self, position: Position, trust_flags: bool) -> None:
+        self.goals, self._trust_flags = Goals(position), trust_flags
+        if trust_flags:
+            self.goals.settle(dict.fromkeys(position.flags, True))
+        self._glance = _Glance(self.goals, position.flags)
+        self.aim_at(position)
+
+    def aim_at(self, position: Position) -> None:
+        """Ask the compiled solver what is certain now: only that is sought by contradiction."""
+        self.goals.aim_at(position, self._trust_flags)
+        self._refutation = _Refutation(self.goals)
+
+    def by_numbers(self) -> Proof | None:
+        """The easiest proof that does without the total, if one is found in time."""
+        return self._glance.find() or self._refutation.find_chain()
+
+    def by_any_means(self) -> Proof | None:
+        """The easiest proof: None only if no goal is left."""
+        return self._glance.find() or (self._refutation.find() if self.goals.left else None)
+
+    def accept(self, proof: Proof) -> None:
+        self._glance.note_effort(proof)
+        self._update(proof.cells, self.goals.settle(dict.fromkeys(proof.cells, proof.is_mine)))
+
+    def flag(self, cell: Cell) -> None:
+        """A proved mine has been flagged, so that building on it takes no effort."""
+        self._glance.effort[cell] = 0
+
+    def open(self, numbers: Mapping[Cell, int]) -> None:
+        self._update(numbers, self.goals.open(numbers))
+
+    def _update(self, settled: Iterable[Cell], changed: list[Clue]) -> None:
+        self._glance.queue(changed)
+        self._refutation.update(settled, changed)
 
 
 class _Glance:
@@ -82,17 +118,16 @@ class _Glance:
         self.effort = dict.fromkeys(goals.known, 0)
         self.singles: list[tuple[int, bool, Cell]] = []  # a heap of numbers that decide alone
         self.pairs: deque[Cell] = deque()  # numbers to try with their neighbours
-        self._queue(goals.clues.values())
+        self.queue(goals.clues.values())
 
     def find(self) -> Proof | None:
         return self._by_one() or self._by_two()
 
-    def update(self, proof: Proof, changed: list[Clue]) -> None:
+    def note_effort(self, proof: Proof) -> None:
         effort = self._effort(proof.cells, proof.is_mine, proof.builds_on)
         self.effort |= dict.fromkeys(proof.cells, effort)
-        self._queue(changed)
 
-    def _queue(self, clues: Iterable[Clue]) -> None:
+    def queue(self, clues: Iterable[Clue]) -> None:
         for clue in clues:
             if 0 < clue.need < len(clue.cells):
                 self.pairs.append(clue.cell)
@@ -134,10 +169,11 @@ class _Glance:
         """`heavy` must fill its own cells and still put all of `light`'s mines in shared ones."""
         is_mine = light.cells <= heavy.cells
         cells = heavy.cells - light.cells if is_mine else light.cells - heavy.cells
+        remark = pattern_remark([heavy, light], cells, self.goals.clues)
         heavy, light = self.goals.as_shown[heavy.cell], self.goals.as_shown[light.cell]
         premises = self.goals.known_as(False, heavy.cells - light.cells)
         premises |= self.goals.known_as(True, light.cells - heavy.cells)
-        text = wording.two_numbers(heavy, light, premises, cells, is_mine)
+        text = wording.two_numbers(heavy, light, premises, cells, is_mine) + remark
         return _proof(cells, is_mine, [heavy, light], premises, text)
 
 
@@ -160,8 +196,14 @@ class _Refutation:
         except OutOfStepsError:
             return self._by_everything()
 
-    def update(self, proof: Proof, changed: list[Clue]) -> None:
-        for cell in proof.cells:
+    def find_chain(self) -> Proof | None:
+        self.reckoner.steps = _STEPS_PER_PROOF
+        with suppress(OutOfStepsError):
+            return self._by_chain()
+        return None
+
+    def update(self, settled: Iterable[Cell], changed: list[Clue]) -> None:
+        for cell in settled:
             self.reach.pop(cell, None)
         for clue in changed:
             for cell in self.missed.pop(clue.cell, set()) & self.goals.left.keys():
@@ -177,7 +219,7 @@ class _Refutation:
         """Try the cells that are due at this reach. A miss holds until one of its clues changes."""
         left, touching = self.goals.left, self.goals.touching
         due = (cell for cell, its_reach in self.reach.items() if its_reach == reach)
-        for cell in sorted(due, key=lambda cell: (left[cell], cell)):
+        for cell in sorted(due, key=lambda cell: (cell in self.goals.unseen, left[cell], cell)):
             near = list(islice(outward(touching[cell], touching), reach))
             if self._force(near, cell, False):
                 yield cell, near
@@ -213,7 +255,11 @@ class _Refutation:
         except OutOfStepsError:
             if not found:
                 raise
-        return min(found, key=lambda proof: (len(proof.numbers), proof.is_mine), default=None)
+        return min(found, key=self._hardness, default=None)
+
+    def _hardness(self, proof: Proof) -> tuple[int, ...]:
+        is_unseen = self.goals.unseen.issuperset(proof.cells)
+        return is_unseen, len(proof.numbers), proof.is_mine, len(proof.text)
 
     def _from_some_of(self, clues: list[Clue], cell: Cell, total: bool) -> Proof:
         goals, is_mine = self.goals, self.goals.left[cell]
@@ -223,22 +269,27 @@ class _Refutation:
         alike = [other for other in near if touching.get(other) == touching.get(cell)]
         around = cells_of(goals.as_shown[clue.cell] for clue in clues)
         premises = around & goals.known.keys()
+        text = wording.by_contradiction(self._demands(clues, total), cell, alike, is_mine)
         if not total:
-            text = wording.chain(clues, cell, alike, is_mine)
+            text += pattern_remark(clues, alike, goals.clues)
             return _proof(alike, is_mine, clues, premises, text)
         totals, left = self._totals_if_not(clues, cell), goals.mines_left
         if fewest_of(totals) < left:  # too little room: the safe cells elsewhere matter
             premises.update(goals.known_as(False, goals.known))
         if most_of(totals) > left:  # too few mines: those elsewhere matter
             premises.update(goals.known_as(True, goals.known))
-        text = wording.mine_total(clues, cell, alike, is_mine, totals, left)
         return _proof(alike, is_mine, clues, premises, text, needs_total=True)
 
     def _force(self, clues: list[Clue], cell: Cell, total: bool) -> bool:
-        if total:
-            return not self._totals_if_not(clues, cell) >> self.goals.mines_left & 1
-        opposite = {cell: not self.goals.left[cell]}
-        return not self.reckoner.totals([clue.given(opposite) for clue in clues])
+        return (
+            self._demands(clues, total)
+            .given({cell: not self.goals.left[cell]})
+            .clash(self.reckoner)
+        )
+
+    def _demands(self, clues: list[Clue], total: bool) -> Demands:
+        goals = self.goals
+        return Demands(clues, Remainder(goals.mines_left, goals.unknown) if total else None)
 
     def _totals_if_not(self, clues: list[Clue], cell: Cell) -> int:
         """The mines that the unknown cells could hold if a goal were the other way round."""
