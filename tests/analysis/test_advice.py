@@ -90,3 +90,10 @@ def test_a_function_is_asked_only_for_a_move():
     assert analysis.mines == [(0, 1), (0, 3)]
     with pytest.raises(MstoolsError, match="raised ZeroDivisionError"):
         _ = analysis.best_move
+
+
+def test_a_strategy_prints_nothing_beside_the_json(run):
+    Path("loud.py").write_text("print('in')\ndef choose(p):\n print('hi')\n return 0, 2")
+    result = run("analyze", "-", "--json", "--strategy", "loud.py:choose", input="1 4 2\n1...")
+    assert json.loads(result.stdout)["best_move"] == [0, 2]
+    assert "in\nhi\n" in result.stderr

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from contextlib import redirect_stdout
 
 import click
 
@@ -78,6 +79,9 @@ def analyze(
     position = read_position(path, mines if needs_total else "unknown", **reading)
     if why is not None:
         checked_cell(why, position.rows, position.cols, "--why")
+    stdout = sys.stdout
+    if as_json:  # a strategy in Python may print
+        click.get_current_context().with_resource(redirect_stdout(sys.stderr))
     try:
         found = api.analyze(
             position,
@@ -90,11 +94,11 @@ def analyze(
         )
     except ClashError as clash:
         if as_json:
-            click.echo(json.dumps(clash.to_dict()))
+            click.echo(json.dumps(clash.to_dict()), stdout)
         raise
     if plot is not None:
         save_heat_map(found, plot, force)
     if as_json:
-        click.echo(json.dumps(found.to_dict(why)))
+        click.echo(json.dumps(found.to_dict(why)), stdout)
     else:
         print_analysis(found, why)

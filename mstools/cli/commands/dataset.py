@@ -11,7 +11,7 @@ from mstools.cli.options import (
     seed_option,
     strategy_option,
 )
-from mstools.cli.run_options import illegal_option
+from mstools.cli.run_options import illegal_option, stdout_for
 from mstools.rules import DEFAULT_GAMES
 
 
@@ -34,7 +34,7 @@ from mstools.rules import DEFAULT_GAMES
     required=True,
     type=PATH,
     metavar="FILE",
-    help=".npz, .parquet or .jsonl; - for JSON Lines on standard output.",
+    help=".npz, .parquet, .jsonl or .jsonl.gz; - for JSON Lines on standard output.",
 )
 @force_option
 def dataset(
@@ -63,5 +63,6 @@ def dataset(
     from mstools.simulation.experiment import Experiment
     from mstools.simulation.run import Run
 
-    run = Run.checked(chosen.rules("expert"), parse_strategies([strategy], illegal), n, None)
-    write_dataset(Experiment([run], seed), positions == "guesses", jobs, out, force)
+    with stdout_for(out) as stdout:
+        run = Run.checked(chosen.rules("expert"), parse_strategies([strategy], illegal), n, None)
+        write_dataset(Experiment([run], seed), positions == "guesses", jobs, out, force, stdout)

@@ -4,13 +4,15 @@ import logging
 from collections.abc import Generator
 from contextlib import ExitStack, closing
 from dataclasses import asdict, replace
+from typing import BinaryIO
 
 from mstools.rules import Rules
 from mstools.simulation.datasets.samples import Block, Samples, blank_samples, blocks_of, samples_of
 from mstools.simulation.datasets.writers import About, writer_for
 from mstools.simulation.experiment import Experiment, interrupt_deferred
 from mstools.simulation.workers.threads import Workers
-from mstools.storage.files import open_output
+from mstools.storage.files import atomic_write, naming_output
+from mstools.storage.packing import packed
 from mstools.version import __version__
 from mstools.words import counted
 
@@ -20,7 +22,12 @@ _FORMAT, _VERSION = "mstools-dataset", 1
 
 
 def write_dataset(
-    experiment: Experiment, only_guesses: bool, jobs: int | None, path: str, force: bool
+    experiment: Experiment,
+    only_guesses: bool,
+    jobs: int | None,
+    path: str,
+    force: bool,
+    stdout: BinaryIO | None,
 ) -> None:
     """Write the positions of an experiment's one run. Ctrl-C keeps those that it has so far."""
     [tally], writer = experiment.tallies, writer_for(path)
@@ -38,7 +45,11 @@ def write_dataset(
     positions = games = 0
     interruption = None
     with ExitStack() as output:
-        file = output.enter_context(open_output(path, force))
+        if stdout:
+            output.enter_context(naming_output(path))
+            output.callback(stdout.flush)
+        file = stdout or output.enter_context(atomic_write(path, force))
+        file = output.enter_context(packed(file, path))
         write = output.enter_context(writer(file, about, blank_samples(0, rules)))
         try:
             with closing(experiment.workers(jobs)) as workers:

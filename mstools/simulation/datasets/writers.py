@@ -29,11 +29,14 @@ _CELLS_A_TEXT = 1 << 16  # made at a time, for the cache again
 
 def writer_for(path: str) -> Writer:
     """By the extension. A writer takes the file, what to say of it, and empty samples."""
-    writers: dict[str, Writer] = {".npz": _npz, ".parquet": _parquet, ".jsonl": _json_lines}
-    extension = ".jsonl" if path == "-" else Path(path).suffix.lower()
-    if extension not in writers:
+    writers: dict[str, Writer] = {".npz": _npz, ".parquet": _parquet}
+    writers |= dict.fromkeys([".jsonl", ".jsonl.gz"], _json_lines)
+    for extension, writer in writers.items():
+        if path.lower().endswith(extension):
+            return writer
+    if path != "-":
         raise InputError(f"cannot write {path}: its extension must be {listed(writers, 'or')}")
-    return writers[extension]
+    return _json_lines
 
 
 @contextmanager

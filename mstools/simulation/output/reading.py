@@ -46,7 +46,7 @@ def read_summary(source: Source, column: str = "win_rate") -> pd.DataFrame:
     off_board = (dealt.start_row >= dealt.rows) | (dealt.start_col >= dealt.cols)
     _refuse(place, off_board, "the start is off the board")
     _warn_of_unknown_rules(place, dealt)
-    return table.assign(seed=table.seed.str.removesuffix(".0"))
+    return table.assign(seed=table.seed.str.replace(r"[.,]00?$", "", regex=True))
 
 
 def read_published(source: Source) -> pd.DataFrame:

@@ -1,3 +1,4 @@
+import gzip
 import json
 import sys
 from pathlib import Path
@@ -108,6 +109,19 @@ def test_neither_jobs_nor_blocks_change_a_byte(dataset, monkeypatch, extension):
     assert Path(f"one.{extension}").read_bytes() == Path(f"three.{extension}").read_bytes()
 
 
+def test_json_lines_may_be_compressed(dataset):
+    dataset(out="data.jsonl")
+    dataset(out="data.jsonl.gz")
+    assert gzip.decompress(Path("data.jsonl.gz").read_bytes()) == Path("data.jsonl").read_bytes()
+
+
+def test_a_strategy_prints_nothing_among_the_json_lines(dataset):
+    Path("loud.py").write_text("print('in')\ndef choose(p):\n print('hi')\n return p.hidden[0]")
+    result = dataset("--strategy", "loud.py:choose,name=100%", "--positions", "all", out="-")
+    assert {json.loads(line)["strategy"] for line in result.stdout.splitlines()} == {"100%"}
+    assert "hi\n" in result.stderr
+
+
 def test_worker_processes_give_the_same_file(dataset):
     dataset("--strategy", "own.py:choose", out="one.npz")
     dataset("--strategy", "own.py:choose", out="two.npz", jobs=2)
@@ -145,7 +159,7 @@ def test_ctrl_c_keeps_the_positions_so_far(run, dataset, monkeypatch):
 @pytest.mark.parametrize(
     ("options", "status", "cause"),
     [
-        (("--out", "data.csv"), 2, "must be .npz, .parquet or .jsonl"),
+        (("--out", "data.csv"), 2, "must be .npz, .parquet, .jsonl or .jsonl.gz"),
         (("--out", "old.npz"), 2, "add --force"),
         (("--out", "new.npz", "--n", 0), 2, "at least 1"),
         (("--out", "new.npz", "--jobs", 0), 2, "at least 1"),

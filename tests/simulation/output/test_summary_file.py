@@ -170,3 +170,11 @@ def test_two_users_add_to_one_file(mode):
                 os.seteuid(0)
         assert len(pd.read_csv(path)) == 3
         assert list(Path(folder).iterdir()) == [path]
+
+
+@pytest.mark.parametrize("shown", ["7.0", "7.00", '"7,00"'])
+def test_a_seed_that_was_given_decimals_is_the_same_seed(run, shown):
+    run("simulate", "--preset", "beginner", "--n", 1, "--seed", 7, "--out", "s.csv")
+    Path("s.csv").write_text(Path("s.csv").read_text().replace(",,7,", f",,{shown},"))
+    assert shown in Path("s.csv").read_text()
+    assert read_summary("s.csv").seed.tolist() == ["7"]
