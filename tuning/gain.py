@@ -1,45 +1,126 @@
-"""What one strategy gains over another, judged only where their moves differ.
+"""What a strategy gains over the one that played a data set, judged only where their moves differ.
 
 A game's gain is the sum, over its guesses, of the new move's worth less the old one's. Where the
-two agree there is no noise at all, so this is some ten times as precise as playing as many games.
-The old moves are recorded first, so they may be those of other code.
+two agree there is no noise at all, so this is far more precise than playing as many games.
+The old moves are in the file, so they may be those of older code.
 """
 
-from typing import NamedTuple
+import json
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, Self
 
+import click
 import numpy as np
 import numpy.typing as npt
+from tqdm import tqdm
 
 from mstools.compiled.jit import kernel
+from mstools.compiled.records import scratch
+from mstools.engine.grid import index_of
+from mstools.engine.random import FOR_GUESSES, start_stream
 from mstools.engine.view import View
+from mstools.errors import InputError
+from mstools.parallel import jobs_or_all_cores, map_on_threads
+from mstools.playouts.playing import TURNS, Playouts
+from mstools.playouts.worths import weigh_rivals
+from mstools.simulation.statistics import Z_95
+from mstools.solver.building import build_strategy
 from mstools.solver.guessing import Solver
 from mstools.solver.logic.prove import MINE_TOTAL, prove_all
-from mstools.solver.memo import Memo, recall_or_choose
-from mstools.solver.strategies import Settings
+from mstools.solver.logic.recount import count_in_order
+from mstools.solver.lookahead.paths import can_probe
+from mstools.solver.memo import Memo, memo_for, recall_or_choose
+from mstools.solver.strategies import Settings, Strategy
 
-_POSITIONS_A_TASK = 1000
+Floats = npt.NDArray[np.float64]
+
+_POSITIONS_A_TASK = 500
 
 
 class Guesses(NamedTuple):
-    """Every guess of some games."""
+    """Every guess of the first games of a seed."""
 
     cells: npt.NDArray[np.int8]  # of the positions
     moves: npt.NDArray[np.int64]
     game: npt.NDArray[np.int64]
-    games: int
     mines: int
+
+    @classmethod
+    def of_data_set(cls, path: Path) -> Self:
+        with np.load(path) as file:
+            about = json.loads(str(file["about"]))
+            if about["positions"] != "guesses":
+                raise InputError(f"{path} must hold only the positions that need a guess")
+            return cls(file["cells"], file["move"], file["game"], about["mines"])
+
+
+def gain(settings: Settings, old: Guesses, batches: int) -> tuple[float, float]:
+    """Points of win rate, and the reach of their 95% interval."""
+    build_strategy(settings)
+    firsts = range(0, len(old.moves), _POSITIONS_A_TASK)
+    parts = map_on_threads(partial(_leads, settings, old, batches), firsts, jobs_or_all_cores(None))
+    leads = np.concatenate(list(tqdm(parts, total=len(firsts), disable=None)))
+    by_game = 100 * np.bincount(old.game, leads)
+    return by_game.mean(), Z_95 * by_game.std() / len(by_game) ** 0.5
+
+
+def _leads(settings: Settings, old: Guesses, batches: int, first: int) -> Floats:
+    taken = slice(first, first + _POSITIONS_A_TASK)
+    leads = np.zeros(len(old.moves[taken]))
+    records = scratch(Playouts), scratch(View), scratch(Solver), memo_for(settings)
+    _fill_leads(
+        *records, settings, old.cells[taken], old.moves[taken], old.mines, batches, first, leads
+    )
+    return leads
 
 
 @kernel
-def choose_in(
-    solver: Solver,
+def _fill_leads(
+    playouts: Playouts,
     view: View,
+    solver: Solver,
     memo: Memo,
     settings: Settings,
     cells: npt.NDArray[np.int8],
-    mines: int,
     moves: npt.NDArray[np.int64],
+    mines: int,
+    batches: int,
+    first: int,
+    leads: Floats,
 ) -> None:
-    for index in range(len(cells)):
+    """How much more often the new move wins than the old, on the same layouts."""
+    new, old, playouts.rival_count = playouts.rivals[0], playouts.rivals[1], 2
+    for index in range(len(moves)):
         prove_all(solver.logic, view, cells[index], mines, MINE_TOTAL)
-        moves[index] = recall_or_choose(memo, view, solver, settings)
+        start_stream(solver.stream, 0, first + index, FOR_GUESSES)
+        row, col = divmod(moves[index], view.grid.cols)
+        new.cell, old.cell = (
+            recall_or_choose(memo, view, solver, settings),
+            index_of(view.grid, row, col),
+        )
+        if new.cell != old.cell and can_probe(solver.logic):
+            count_in_order(solver.logic)
+            weigh_rivals(playouts, view, solver, batches)
+            leads[index] = new.score - old.score
+            for turn in range(TURNS):
+                leads[index] += playouts.surprises[0, turn] - playouts.surprises[1, turn]
+
+
+@click.command()
+@click.argument("data_set", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("strategies", nargs=-1, required=True)
+@click.option("--batches", type=click.IntRange(min=1), default=3, help="Of 8 playouts a move.")
+def main(data_set: Path, strategies: tuple[str, ...], batches: int) -> None:
+    """Print what each of STRATEGIES gains over the one that played DATA_SET, an .npz file."""
+    try:
+        old, parsed = Guesses.of_data_set(data_set), list(map(Strategy.parse, strategies))
+    except InputError as error:
+        raise click.UsageError(str(error)) from error
+    for strategy in parsed:
+        points, reach = gain(strategy.settings, old, batches)
+        click.echo(f"{strategy}: {points:+.3f} ± {reach:.3f} points")
+
+
+if __name__ == "__main__":
+    main()

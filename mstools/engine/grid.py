@@ -39,6 +39,13 @@ def resize(grid: Grid, rows: int, cols: int) -> None:
 
 
 @helper
+def neighbour_of(grid: Grid, cell: int, direction: int) -> int:
+    """The same as by `steps`, but quicker in a loop over all directions, which is unrolled."""
+    place = direction + (direction >= DIRECTIONS // 2)  # in the block of nine
+    return cell + (place // 3 - 1) * grid.stride + place % 3 - 1
+
+
+@helper
 def is_near(grid: Grid, centre: int, cell: int) -> bool:
     """Whether a cell is the centre or its neighbour."""
     distance = abs(cell - centre)

@@ -1,7 +1,7 @@
 """How much work a board is."""
 
 from mstools.compiled.jit import helper
-from mstools.engine.grid import DIRECTIONS, span
+from mstools.engine.grid import DIRECTIONS, neighbour_of, span
 from mstools.engine.minefield import FREE, Minefield
 from mstools.engine.view import View
 
@@ -34,7 +34,7 @@ def _wipe_opening(field: Minefield, view: View, first: int) -> None:
     while done < end:
         cell = queue[done]
         for direction in range(DIRECTIONS):
-            queue[end] = neighbour = cell + field.grid.steps[direction]
+            queue[end] = neighbour = neighbour_of(field.grid, cell, direction)
             end += is_zero[neighbour]
             is_zero[neighbour] = False
         done += 1

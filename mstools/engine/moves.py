@@ -1,7 +1,7 @@
 """The player's moves: click, flag and chord."""
 
 from mstools.compiled.jit import helper
-from mstools.engine.grid import DIRECTIONS
+from mstools.engine.grid import DIRECTIONS, neighbour_of
 from mstools.engine.minefield import MINED, Minefield
 from mstools.engine.random import mix
 from mstools.engine.view import FLAGGED, HIDDEN, View, clear_view, is_lost, show
@@ -36,7 +36,7 @@ def click(field: Minefield, view: View, cell: int) -> None:
 def _open_around(field: Minefield, view: View, zero: int) -> None:
     """Every neighbour is written to the log but only the hidden are kept, to spare a branch."""
     for direction in range(DIRECTIONS):
-        view.log[view.opened] = cell = zero + view.grid.steps[direction]
+        view.log[view.opened] = cell = neighbour_of(view.grid, zero, direction)
         shown, number = view.shown[cell], field.number[cell]
         view.shown[cell] = number if shown == HIDDEN else shown
         view.opened += shown == HIDDEN

@@ -6,8 +6,10 @@ So any game can be dealt alone, on any thread or machine. The generator is Split
 
 import numpy as np
 
+from mstools.compiled.bits import high_product
 from mstools.compiled.jit import helper
 from mstools.compiled.records import Record
+from mstools.rules import MAX_INT64
 
 FOR_MINES, FOR_GUESSES = range(2)
 
@@ -40,5 +42,7 @@ def start_stream(stream: Stream, seed: int, game: int, purpose: int) -> None:
 def draw_below(stream: Stream, limit: int) -> int:
     """A number from 0 to limit - 1. The remainder's bias, under limit / 2**63, is negligible."""
     stream.drawn += 1
-    drawn = np.uint64(mix(stream.key, stream.drawn) & (2**63 - 1))
-    return np.int64(drawn % np.uint64(limit))  # type: ignore[return-value]
+    drawn = mix(stream.key, stream.drawn) & MAX_INT64
+    # A loop works out the reciprocal once. The quotient that it gives may be one short.
+    left = drawn - high_product(drawn << 1, MAX_INT64 // limit) * limit
+    return left - limit if left >= limit else left

@@ -41,7 +41,6 @@ from mstools.solver.stages import (
 from mstools.solver.strategies import Settings
 
 UNSOLVED = -1.0
-_NARROW = 3  # moves tried at each later turn: nearly always enough to find the best first one
 
 
 class Solver(Record):
@@ -74,7 +73,10 @@ def choose_guess(solver: Solver, settings: Settings) -> int:
         cell = solve_isolated_region(solver.endgame, logic, settings)
     if cell == NO_CELL:
         logic.stage = NEAR_ENDGAME
-        if search_board(solver, settings, settings.narrow_layouts, _NARROW) != GAVE_UP:
+        if (
+            search_board(solver, settings, settings.narrow_layouts, max(settings.breadth, 1))
+            != GAVE_UP
+        ):
             cell = solver.endgame.best_move
     if cell == NO_CELL and settings.two_clicks and can_probe(logic):
         cell = _look_ahead(solver, settings)

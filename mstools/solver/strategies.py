@@ -18,7 +18,8 @@ class Settings(NamedTuple):
     tie_break: bool = True
     endgame_layouts: int = 500
     endgame_nodes: int = 100_000
-    narrow_layouts: int = 800
+    narrow_layouts: int = 2000
+    breadth: int = 1
     isolated: bool = True
     fifty_fifties: bool = True
     chains: bool = True
@@ -27,9 +28,10 @@ class Settings(NamedTuple):
     influence: float = 0.9
     blend: float = 0.2
     learned: bool = True
-    reach: float = 0.95
+    reach: float = 0.96
     margin: float = 0.9
     outside_margin: float = 0.95
+    blur: float = 0.045
     rivals: int = 0
     gap: float = 0.07
     random_guesses: bool = False
@@ -44,9 +46,11 @@ STRATEGIES = {
         endgame_layouts=1000,
         endgame_nodes=300_000,
         narrow_layouts=6000,
+        breadth=2,
         reach=0.88,
         margin=0.8,
         outside_margin=0.84,
+        blur=0.04,
         rivals=4,
         gap=0.045,
     ),
@@ -58,6 +62,7 @@ _LARGEST = {
     "endgame_layouts": MAX_LAYOUTS,
     "endgame_nodes": 10**12,
     "narrow_layouts": MAX_LAYOUTS,
+    "breadth": 64,
     "influence": 2,
     "rivals": MAX_RIVALS,
 }

@@ -8,8 +8,8 @@ SIGNATURES = {
     "basic": "4ea13e0af5f0",
     "logic": "a704b37cbeb1",
     "safest": "6b1428290d89",
-    "lookahead": "71e2e7000227",
-    "deep": "dcce415ecb27",
+    "lookahead": "21c4cbc01c09",
+    "deep": "adc7c7582d65",
 }
 
 

@@ -13,7 +13,7 @@ from mstools.compiled.records import Array, Record, array
 from mstools.engine.grid import NO_CELL
 from mstools.solver.lookahead.candidates import Candidate
 from mstools.solver.lookahead.features import FEATURES, POSITION_FEATURES
-from mstools.solver.lookahead.scoring import Lookahead, outcome_value
+from mstools.solver.lookahead.scoring import Lookahead
 
 _OWN, _NEXT = 5, 11  # features of the node besides the first network's, and of the next click
 NODE_FEATURES = FEATURES + _OWN + _NEXT + FEATURES
@@ -39,15 +39,16 @@ class Node(Record):
 
 @helper
 def describe_node(node: Node, ahead: Lookahead, lane: int) -> None:
-    """Note one outcome of the click that was scored last. Nothing is known of the next yet."""
-    node.two_clicks = ahead.weights.lane[lane] / ahead.probe.chances.lane[lane]
-    node.value, node.forced = outcome_value(ahead, lane), _forced_chance(ahead)
+    """Note one outcome of the click that was kept. Nothing is known of the next yet."""
+    click, chance = ahead.kept, ahead.kept.chances.lane[lane]
+    node.two_clicks = click.weights.lane[lane] / chance
+    node.value, node.forced = click.worths.lane[lane] / chance, _forced_chance(ahead)
     for index in range(FEATURES):
-        node.features[index] = ahead.network.features[index].lane[lane]
+        node.features[index] = click.features[index].lane[lane]
     for index in range(_NEXT_AT, NODE_FEATURES):
         node.features[index] = 0.0
     own = (
-        1.0 * ahead.network.output.lane[lane],
+        1.0 * click.output.lane[lane],
         node.two_clicks,
         1.0 * (node.depth == 0),
         node.depth / (node.depth + 2),
@@ -67,14 +68,14 @@ def describe_win(node: Node) -> None:
 def describe_next_click(
     node: Node, ahead: Lookahead, click: Candidate, nodes: Array[Node], first_child: int
 ) -> None:
-    """Note the click that was scored last, whose outcomes are the node's children."""
-    followed, stall_risk, weighed = 0.0, 0.0, ahead.outcomes.weighed
+    """Note the click that was kept, whose outcomes are the node's children."""
+    followed, stall_risk, weighed = 0.0, 0.0, ahead.kept.weighed
     for index in range(count_bits(weighed)):
         lane, weighed = split_lowest(weighed)
         child = nodes[first_child + index]
         share = child.chance / (node.chance * click.safety)
         followed += share * child.is_followed
-        stall_risk += share * (1 - ahead.outcomes.safest.lane[lane])
+        stall_risk += share * (1 - ahead.kept.safest.lane[lane])
         for place in range(FEATURES):
             node.features[_MEANS_AT + place] += share * child.features[place]
     for place in range(POSITION_FEATURES):

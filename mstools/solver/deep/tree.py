@@ -35,6 +35,7 @@ from mstools.solver.lookahead.scoring import (
     best_guess,
     best_safe_cell,
     forced_fifty_fifty,
+    keep_click,
     prepare_scoring,
     score_candidate,
 )
@@ -52,8 +53,8 @@ MAX_NODES = MAX_RIVALS * LANES * (1 + _MOST_DEPTH * math.ceil(1 / _LIKELY_LATER)
 _MOST_WORK = 1_500_000  # nodes times the size of the position: well under a second
 _ONE_LAYOUT = 0.1  # a bound on its logarithm
 # The second network learnt the clicks that these choose, so they do not follow the strategy's.
-_NEXT_CLICK = Settings(reach=0.99, margin=0.94, outside_margin=0.97)
-_SAFE_CLICK = Settings(reach=1.0)
+_NEXT_CLICK = Settings(reach=0.99, margin=0.94, outside_margin=0.97, blur=0.04)
+_SAFE_CLICK = Settings(reach=1.0, blur=0.002)
 
 
 class Tree(Record):
@@ -110,20 +111,21 @@ def _add_outcomes(
     rival: int,
     parent: int,
 ) -> None:
-    if ahead.scored != click.cell:
+    if ahead.kept.cell != click.cell:
         score_candidate(ahead, logic, settings, click, 0.0)
+        keep_click(ahead)
     chance, depth = 1.0, 0
     if parent != _NO_PARENT:
         chance, depth = tree.nodes[parent].chance, tree.nodes[parent].depth + 1
     known_mines = mines_around(logic.facts, click.cell)
-    weighed = ahead.outcomes.weighed
+    weighed = ahead.kept.weighed
     while weighed:
         count, weighed = split_lowest(weighed)
-        node, safe_cells = tree.nodes[tree.node_count], int(ahead.outcomes.safe_cells.lane[count])
+        node, safe_cells = tree.nodes[tree.node_count], int(ahead.kept.safe_cells.lane[count])
         tree.node_count += 1
         node.rival, node.parent, node.depth = rival, parent, depth
         node.cell, node.number = click.cell, known_mines + count
-        node.chance = chance * ahead.probe.chances.lane[count]
+        node.chance = chance * ahead.kept.chances.lane[count]
         interest = node.chance * _PER_SAFE_CELL ** max(safe_cells - 1, 0)
         node.is_followed = interest > (_LIKELY_LATER if depth else _LIKELY_FIRST)
         node.is_followed &= depth < _MOST_DEPTH

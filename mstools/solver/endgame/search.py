@@ -13,12 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mstools.compiled.bits import count_bits, split_lowest
-from mstools.compiled.bytes import EACH_BYTE
 from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Array, Record, array
 from mstools.engine.grid import NO_CELL, is_near
 from mstools.engine.random import mix
-from mstools.rules import MAX_INT64
 from mstools.solver.endgame.layouts import MAX_UNKNOWN, Layouts
 from mstools.solver.logic.prove import Logic
 from mstools.solver.strategies import MAX_LAYOUTS
@@ -26,12 +24,11 @@ from mstools.solver.strategies import MAX_LAYOUTS
 GAVE_UP = -1
 ALL_MOVES = MAX_UNKNOWN  # as a breadth
 MAX_SAFE = 200  # cells that are proved safe but not open: each makes the search a call deeper
-_DIGITS = 4
+_DIGITS = 4  # binary, of a cell's number
+_LOW_DIGITS = 4  # of a count of layouts, which are kept in registers
 _WORD = 64
 _TRANSPOSITIONS = 1 << 20
 _WORTH_REMEMBERING = 4  # layouts
-_MOST_IN_A_BYTE = 255
-_RANK_SHIFT = 32
 
 
 class Layout(Record):
@@ -54,7 +51,8 @@ class Endgame(Record):
     top: int  # of the stack
     depth: int  # in guesses
     around: Array[int] = array(np.int64, _WORD)  # each listed cell's neighbours among them
-    mined: Array[int] = array(np.int64, MAX_UNKNOWN + 1, _WORD)  # layouts, by depth and cell
+    # At each depth, the binary digits of the number of layouts in which each cell is a mine.
+    mined: Array[int] = array(np.int64, MAX_UNKNOWN + 2, MAX_LAYOUTS.bit_length())
     entries: Array[Layout] = array(Layout, MAX_LAYOUTS)
     stack: Array[int] = array(np.int32, (MAX_UNKNOWN + 2) * MAX_LAYOUTS)  # of entries
     transpositions: Array[Transposition] = array(Transposition, _TRANSPOSITIONS)
@@ -260,12 +258,12 @@ def _key_of(endgame: Endgame, first: int, count: int, in_doubt: int) -> int:
 def _wins_by_guessing(endgame: Endgame, first: int, count: int, floor: int, live: int) -> int:
     """Try the live cells from the safest down, while one could still win more."""
     depth, child, tried, best = endgame.depth, endgame.top, 0, 0
-    _count_mines(endgame, first, count)
+    digits = _count_mines(endgame, first, count)
     for _ in range(endgame.breadth if depth else ALL_MOVES):
         if tried == live:
             break
-        bit = _safest_of(endgame, live & ~tried)
-        hope = count - endgame.mined[depth, bit]
+        bit, mined = _safest_of(endgame, live & ~tried, digits)
+        hope = count - mined
         if hope <= max(best, floor) or endgame.budget < 0:
             return max(best, hope)
         # A move is no better than an earlier one that is free whenever it is.
@@ -281,27 +279,40 @@ def _wins_by_guessing(endgame: Endgame, first: int, count: int, floor: int, live
 
 
 @helper
-def _count_mines(endgame: Endgame, first: int, count: int) -> None:
-    """Fill this depth's `mined`, adding eight cells at a time in the bytes of a word."""
-    for start in range(first, first + count, _MOST_IN_A_BYTE):
-        for shift in range(8):
-            sums = 0
-            for place in range(start, min(start + _MOST_IN_A_BYTE, first + count)):
-                sums += _layout_at(endgame, place).mines >> shift & EACH_BYTE
-            for bit in range(shift, endgame.layouts.cell_count, 8):
-                earlier = endgame.mined[endgame.depth, bit] * (start > first)
-                endgame.mined[endgame.depth, bit] = earlier + (sums >> (bit - shift) & 0xFF)
+def _count_mines(endgame: Endgame, first: int, count: int) -> int:
+    """Fill this depth's `mined`, and return how many digits it takes."""
+    digits = _LOW_DIGITS
+    while count >> digits:
+        endgame.mined[endgame.depth, digits] = 0
+        digits += 1
+    ones = twos = fours = eights = 0
+    for place in range(first, first + count):
+        carry = _layout_at(endgame, place).mines
+        ones, carry = ones ^ carry, ones & carry
+        twos, carry = twos ^ carry, twos & carry
+        fours, carry = fours ^ carry, fours & carry
+        eights, carry = eights ^ carry, eights & carry
+        for digit in range(_LOW_DIGITS, digits):
+            before = endgame.mined[endgame.depth, digit]
+            endgame.mined[endgame.depth, digit], carry = before ^ carry, before & carry
+    for digit, cells in enumerate((ones, twos, fours, eights)):
+        endgame.mined[endgame.depth, digit] = cells
+    return digits
 
 
 @helper
-def _safest_of(endgame: Endgame, cells: int) -> int:
-    """The bit of the cell that is a mine least often, and of those the first in reading order."""
-    least = MAX_INT64
-    while cells:
+def _safest_of(endgame: Endgame, cells: int, digits: int) -> tuple[int, int]:
+    """The bit of a cell that is a mine least often, and how often. The first move prefers the
+    first such cell in reading order."""
+    mined = 0
+    for digit in range(digits - 1, -1, -1):
+        lower = cells & ~endgame.mined[endgame.depth, digit]
+        cells, mined = lower or cells, 2 * mined + (lower == 0)
+    best, cells = split_lowest(cells)
+    while endgame.depth == 0 and cells:
         bit, cells = split_lowest(cells)
-        rank = endgame.mined[endgame.depth, bit] << _RANK_SHIFT | endgame.layouts.cells[bit] * _WORD
-        least = min(least, rank | bit)
-    return least & (_WORD - 1)
+        best = bit if endgame.layouts.cells[bit] < endgame.layouts.cells[best] else best
+    return best, mined
 
 
 @helper

@@ -10,7 +10,15 @@ import numpy as np
 from mstools.compiled.bytes import RUN, flag_of_each, word_at
 from mstools.compiled.jit import helper
 from mstools.compiled.records import Array, Record, array
-from mstools.engine.grid import DIRECTIONS, GRID_CAPACITY, NO_CELL, Grid, index_of, resize
+from mstools.engine.grid import (
+    DIRECTIONS,
+    GRID_CAPACITY,
+    NO_CELL,
+    Grid,
+    index_of,
+    neighbour_of,
+    resize,
+)
 from mstools.engine.view import BORDER, View
 from mstools.rules import MAX_CELLS
 
@@ -169,7 +177,7 @@ def _resolve(facts: Facts, cell: int, is_mine: bool) -> None:
     """One unknown fewer: tell its neighbours, and wake the resting clues among them."""
     facts.unknown -= 1
     for direction in range(DIRECTIONS):
-        neighbour, way_back = cell + facts.grid.steps[direction], DIRECTIONS - 1 - direction
+        neighbour, way_back = neighbour_of(facts.grid, cell, direction), DIRECTIONS - 1 - direction
         outlook = facts.outlook[neighbour]
         push_if(facts.changed, neighbour, outlook & RESTING != 0)
         facts.outlook[neighbour] = (outlook & ~(RESTING | 1 << way_back)) - (is_mine << NEED_SHIFT)

@@ -10,7 +10,7 @@ import numpy as np
 from mstools.compiled.bits import count_bits, split_lowest
 from mstools.compiled.jit import helper
 from mstools.compiled.records import Array, Record, array
-from mstools.engine.grid import DIRECTIONS, GRID_CAPACITY
+from mstools.engine.grid import DIRECTIONS, GRID_CAPACITY, neighbour_of
 from mstools.rules import MAX_CELLS
 from mstools.solver.logic.facts import (
     CLUE,
@@ -19,9 +19,10 @@ from mstools.solver.logic.facts import (
     Facts,
     neighbours,
     push,
+    push_if,
     unknown_around,
 )
-from mstools.solver.logic.window import BIT_STEPS, CENTRE, spread
+from mstools.solver.logic.window import clues_beside, touching
 
 OUTSIDE = -1  # in place of a box
 _CLUES_CONSIDERED = 32  # a component with more clues half done is too tangled to count anyway
@@ -60,7 +61,6 @@ class Frontier(Record):
     met: Array[int] = array(np.int64, GRID_CAPACITY)  # the stamp, on traced cells and clues
     box_at: Array[int] = array(np.int64, GRID_CAPACITY)
     unboxed: Array[int] = array(np.int8, GRID_CAPACITY)  # cells of each clue
-    clue_sets: Array[int] = array(np.int64, DIRECTIONS)
     half_done: Cells
     members: Cells  # of the boxes, one box after another
     boxes: Array[Box] = array(Box, MAX_CELLS)
@@ -83,7 +83,7 @@ def traced_around(frontier: Frontier, facts: Facts, cell: int) -> int:
     """A cell's neighbours on the frontier, one bit a direction."""
     traced = 0
     for direction in range(DIRECTIONS):
-        traced |= is_traced(frontier, cell + facts.grid.steps[direction]) << direction
+        traced |= is_traced(frontier, neighbour_of(facts.grid, cell, direction)) << direction
     return traced & unknown_around(facts, cell)
 
 
@@ -112,7 +112,7 @@ def trace_component(frontier: Frontier, facts: Facts, clue: int) -> Component:
     """
     component = frontier.components[frontier.component_count]
     component.first_box = frontier.box_count
-    _meet(frontier, facts, clue)
+    _meet(frontier, facts, clue, 0)
     while frontier.half_done.length:
         clue = _take_nearest_to_finished(frontier)
         if frontier.unboxed[clue]:
@@ -123,11 +123,13 @@ def trace_component(frontier: Frontier, facts: Facts, clue: int) -> Component:
 
 
 @helper
-def _meet(frontier: Frontier, facts: Facts, clue: int) -> None:
-    frontier.met[clue] = frontier.stamp
-    frontier.unboxed[clue] = count_bits(unknown_around(facts, clue))
+def _meet(frontier: Frontier, facts: Facts, clue: int, boxed: int) -> None:
+    """Note that some more of a clue's cells are in boxes. A new clue waits for the rest."""
+    is_new, cells = not is_traced(frontier, clue), count_bits(unknown_around(facts, clue))
+    frontier.met[clue], unboxed = frontier.stamp, frontier.unboxed[clue]
+    frontier.unboxed[clue] = (cells if is_new else unboxed) - boxed
     facts.outlook[clue] &= ~COUNT_IS_STALE
-    push(frontier.half_done, clue)
+    push_if(frontier.half_done, clue, is_new)
 
 
 @helper
@@ -145,19 +147,13 @@ def _take_nearest_to_finished(frontier: Frontier) -> int:
 @helper
 def _box_cells_of(frontier: Frontier, facts: Facts, clue: int) -> None:
     """Group a clue's unboxed cells by the set of clues that each touches."""
-    unboxed, around = 0, unknown_around(facts, clue)
-    while around:
-        direction, around = split_lowest(around)
-        cell = clue + facts.grid.steps[direction]
-        if not is_traced(frontier, cell):
-            clues = neighbours(facts, cell, CLUE)
-            frontier.clue_sets[direction] = spread(clues, CENTRE + BIT_STEPS[direction])
-            unboxed |= 1 << direction
+    unboxed = unknown_around(facts, clue) & ~traced_around(frontier, facts, clue)
+    clues = clues_beside(facts, clue, unboxed)
     while unboxed:
         first, _ = split_lowest(unboxed)
-        alike = 0
+        alike, own = 0, touching(clues, first)
         for direction in range(DIRECTIONS):
-            alike |= (frontier.clue_sets[direction] == frontier.clue_sets[first]) << direction
+            alike |= (touching(clues, direction) == own) << direction
         _add_box(frontier, facts, clue, alike & unboxed)
         unboxed &= ~alike
 
@@ -177,7 +173,4 @@ def _add_box(frontier: Frontier, facts: Facts, centre: int, directions: int) -> 
     box.clues = clues = neighbours(facts, first, CLUE)
     while clues:
         direction, clues = split_lowest(clues)
-        clue = first + facts.grid.steps[direction]
-        if not is_traced(frontier, clue):
-            _meet(frontier, facts, clue)
-        frontier.unboxed[clue] -= box.cells
+        _meet(frontier, facts, first + facts.grid.steps[direction], box.cells)

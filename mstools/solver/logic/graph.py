@@ -29,6 +29,7 @@ MAX_COMPONENT_EDGES = 1 << 20  # about 10 ms
 MAX_LAYER_NODES = 1 << 16
 MAX_ARRANGEMENTS = 1e100  # keeps a product of three weights within floating point
 
+_FEW_CELLS = 300  # have fewer arrangements than that, and fewer mines than a key can count
 _MINE_BITS = 11  # the low bits of a key count mines; the others are lent to unfinished clues
 _CLUE_BITS = (1 << 63) - (1 << _MINE_BITS)
 _TABLE_SIZE = 32 * MAX_LAYER_NODES
@@ -82,14 +83,16 @@ def build_paths(graph: Graph, frontier: Frontier, facts: Facts, component: Compo
     graph.key[root], graph.before[root] = 0, 1.0
     graph.node_count += 1
     graph.free_bits = _CLUE_BITS
-    first_node = root
+    first_node, first_cell = root, frontier.boxes[component.first_box].first_cell
     for index in range(component.first_box, component.end_box):
         box, end_node = frontier.boxes[index], graph.node_count
         width = end_node - first_node
         component.tangled = (
             width > MAX_LAYER_NODES
             or graph.edge_count + width * (box.cells + 1) > edge_limit
-            or _is_overflowing(graph, first_node, box)
+            or (
+                box.first_cell - first_cell > _FEW_CELLS and _is_overflowing(graph, first_node, box)
+            )
             or not _plan_layer(graph, frontier, facts, box)
         )
         if component.tangled:
@@ -152,7 +155,7 @@ def _runs_of(free_bits: int, mask: int) -> int:
 @helper
 def _add_layer(graph: Graph, box: Box, first_node: int) -> None:
     transition, end_node = graph.transition, graph.node_count
-    table_mask = 63
+    table_mask = 255
     while table_mask < 2 * (end_node - first_node) * (box.cells + 1):
         table_mask = 2 * table_mask + 1
     graph.stamp += MAX_EDGES
@@ -174,17 +177,18 @@ def _add_layer(graph: Graph, box: Box, first_node: int) -> None:
 
 @helper
 def _node_for(graph: Graph, key: int, table_mask: int) -> int:
-    """The node with a key in the layer being built, added if it is new."""
+    """The node with a key in the layer being built. A new one is prepared to spare a branch."""
+    new = graph.node_count
+    graph.key[new], graph.before[new] = key, 0.0
     place = (key ^ key >> 32) * _HASH_MULTIPLIER >> 40 & table_mask
-    while graph.table[place] >= graph.stamp:
-        node = graph.table[place] - graph.stamp
+    while True:
+        entry = graph.table[place] - graph.stamp
+        node = new if entry < 0 else entry
         if graph.key[node] == key:
+            graph.table[place] = graph.stamp + node
+            graph.node_count += node == new
             return node
         place = (place + 1) & table_mask
-    node = graph.node_count
-    graph.table[place], graph.key[node], graph.before[node] = graph.stamp + node, key, 0.0
-    graph.node_count += 1
-    return node
 
 
 @helper

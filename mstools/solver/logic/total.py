@@ -99,10 +99,13 @@ def join_components(total: Total, graph: Graph, frontier: Frontier) -> None:
 def share_out(total: Total, graph: Graph, component: Component, log_odds: float) -> float:
     """Scale a component's endings, at the given odds, to sum to one. Returns the log scale."""
     endings = range(component.first_ending, component.end_node)
-    if len(endings) == 1:
-        total.share[component.first_ending] = 1.0
-        return math.log(graph.before[component.first_ending])
     peak, summed = -math.inf, 0.0
+    if log_odds == 0.0:  # the usual case, which needs no logarithm of each
+        for ending in endings:
+            summed += graph.before[ending]
+        for ending in endings:
+            total.share[ending] = max(graph.before[ending] / summed, NEGLIGIBLE)
+        return math.log(summed)
     for ending in endings:
         extra = graph.key[ending] - component.fewest
         total.share[ending] = math.log(graph.before[ending]) + extra * log_odds
@@ -164,24 +167,32 @@ def _carry_back(total: Total, graph: Graph, component: Component, following: int
 def _weigh_outside(total: Total, log_odds: float) -> float:
     """Fill the last row of `after` with the ways to put the other mines outside.
 
-    Returns the log of the scale.
+    Returns the log of the scale. The ways fall off on both sides of a peak, from which they are
+    worked out by ratios: those keep more digits than factorials.
     """
     total.weight = total.outside_mined = total.outside_free = 0.0
-    spare = mines_outside(total, 0)
+    spare, row, odds = mines_outside(total, 0), total.last_row, math.exp(log_odds)
     first, last = max(0, spare - total.outside), min(total.span, spare)
-    log_ways, peak = 0.0, 0.0
-    for extra in range(first, last + 1):  # by ratios, which keep more digits than factorials
-        total.after[total.last_row + extra] = log_ways
-        peak, mines = max(peak, log_ways), spare - extra
-        log_ways += math.log(mines / (total.outside - mines + 1)) - log_odds
+    peak = min(max(spare - int((total.outside + 1) * odds / (1 + odds)), first), last)
+    total.after[row + peak] = 1.0
+    for extra in range(peak, last):
+        ratio = _ratio_of_ways(total.outside, spare - extra) / odds
+        total.after[row + extra + 1] = max(total.after[row + extra] * ratio, NEGLIGIBLE)
+    for extra in range(peak - 1, first - 1, -1):
+        ratio = odds / _ratio_of_ways(total.outside, spare - extra)
+        total.after[row + extra] = max(total.after[row + extra + 1] * ratio, NEGLIGIBLE)
     for extra in range(first, last + 1):
-        place = total.last_row + extra
-        total.after[place] = max(math.exp(total.after[place] - peak), NEGLIGIBLE)
-        weight = total.before[place] * total.after[place]
+        weight = total.before[row + extra] * total.after[row + extra]
         total.weight += weight
         total.outside_mined += weight * (spare - extra)
         total.outside_free += weight * (total.outside - spare + extra)
-    return peak + _log_choose(total.outside, spare - first) - first * log_odds
+    return _log_choose(total.outside, spare - peak) - peak * log_odds
+
+
+@helper
+def _ratio_of_ways(cells: int, mines: int) -> float:
+    """The ways to place one mine fewer, over the ways to place them all."""
+    return mines / (cells - mines + 1)
 
 
 @helper

@@ -55,6 +55,12 @@ def clues_beside(facts: Facts, centre: int, directions: int) -> int:
 
 
 @helper
+def touching(window: int, direction: int) -> int:
+    """Those of a window's cells that touch one neighbour of the centre."""
+    return int(window & _REACH[1 << direction])
+
+
+@helper
 def spread(directions: int, bit: int) -> int:
     """Some neighbours, given as one bit a direction, of the cell at a bit of the window."""
     return int(_AT_CORNER[directions] << (bit - ROW_BITS - 1))

@@ -6,6 +6,7 @@ from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Array, Record, array
 from mstools.engine.grid import Grid
 from mstools.solver.logic.facts import unknown_around
+from mstools.solver.logic.frontier import is_traced, traced_around
 from mstools.solver.logic.outside import (
     CORNERS,
     MARGIN,
@@ -32,6 +33,7 @@ class Candidate(Record):
     cell: int
     safety: float
     hope: float  # the safety with its influence added: the two-click score is no higher
+    prospect: float  # the hope, less for a number that would be hard to read
     two_clicks: float
     score: float
 
@@ -104,12 +106,13 @@ def _corners_in(grid: Grid, first: int) -> int:
 
 
 @helper
-def list_safe_cells(candidates: Candidates, logic: Logic) -> None:
+def list_safe_cells(candidates: Candidates, logic: Logic, settings: Settings) -> None:
     """List the frontier cells without risk in a supposed position, which leaves them unknown."""
     members, candidates.count = logic.frontier.members, 0
     for index in range(members.length if candidates.top_safety == 1.0 else 0):
         if risk(logic, members.cells[index]) == 0.0:
-            _add(candidates, members.cells[index], 1.0, 1.0)
+            cell = members.cells[index]
+            _add(candidates, cell, 1.0, 1.0, _blur_of(logic, settings, cell))
 
 
 @helper
@@ -155,11 +158,19 @@ def consider(
     if settings.influence > 0.0 and safety * (1 + settings.influence) > least:
         hope += settings.influence * influence(candidates.threats, probe, logic, cell)
     if hope >= least - ROUNDING:
-        _add(candidates, cell, safety, hope)
+        _add(candidates, cell, safety, hope, _blur_of(logic, settings, cell))
 
 
 @helper
-def _add(candidates: Candidates, cell: int, safety: float, hope: float) -> None:
+def _blur_of(logic: Logic, settings: Settings, cell: int) -> float:
+    """What a cell's prospect loses: a number that covers many outside cells proves little."""
+    facts, frontier = logic.facts, logic.frontier
+    outside = count_bits(unknown_around(facts, cell) & ~traced_around(frontier, facts, cell))
+    return settings.blur * max(outside - _NOOK + (not is_traced(frontier, cell)), 0)
+
+
+@helper
+def _add(candidates: Candidates, cell: int, safety: float, hope: float, blur: float) -> None:
     place = candidates.count
     if place < MAX_CANDIDATES:
         candidates.count += 1
@@ -169,6 +180,7 @@ def _add(candidates: Candidates, cell: int, safety: float, hope: float) -> None:
             return
     candidate = candidates.entries[place]
     candidate.cell, candidate.safety, candidate.hope, candidate.score = cell, safety, hope, UNTRIED
+    candidate.prospect = hope - blur
 
 
 @helper

@@ -8,7 +8,7 @@ value to a chance of winning the whole game.
 import math
 
 from mstools.compiled.jit import helper, kernel
-from mstools.compiled.records import Record
+from mstools.compiled.records import Array, Record, array
 from mstools.compiled.simd import Stored, above, each, exponential, load, only, store, sum_of
 from mstools.engine.grid import NO_CELL
 from mstools.solver.logic.prove import Logic
@@ -25,6 +25,7 @@ from mstools.solver.lookahead.candidates import (
 )
 from mstools.solver.lookahead.enclosure import Enclosure, map_enclosure
 from mstools.solver.lookahead.features import (
+    FEATURES,
     POSITION_FEATURES,
     SHARED_FEATURES,
     describe_click,
@@ -48,12 +49,27 @@ _RARE = 0.002  # an outcome with less of the click's safety is taken to be like 
 _PROGRESS = 0.001  # without the network, ties go to the click likelier to free a cell
 
 
+class KeptClick(Record):
+    """What the tree needs of a click that was scored, so that it need not be probed again."""
+
+    cell: int
+    weighed: int
+    chances: Stored
+    weights: Stored
+    worths: Stored
+    output: Stored
+    safest: Stored
+    safe_cells: Stored
+    features: Array[Stored] = array(Stored, FEATURES)
+
+
 class Lookahead(Record):
     probe: Probe
     one_layout: float  # the chance of each
     scored: int  # the cell that the weights, the network and the outcomes are of, or NO_CELL
     weights: Stored  # of the outcomes of the last click scored: they sum to its two-click score
     worths: Stored  # the same with the network: they sum to its score
+    kept: KeptClick  # the best so far
     network: Network
     position_sums: Sums
     click_sums: Sums
@@ -76,7 +92,8 @@ def prepare_scoring(ahead: Lookahead, logic: Logic, settings: Settings) -> None:
     map_enclosure(ahead.enclosure, logic)
     describe_position(ahead.network, logic, ahead.enclosure, ahead.candidates)
     sum_shared(ahead.network, ahead.position_sums, ahead.network.first.biases, 0)
-    ahead.scored, ahead.one_layout = NO_CELL, math.exp(-logic.total.log_layouts)
+    ahead.scored = ahead.kept.cell = NO_CELL
+    ahead.one_layout = math.exp(-logic.total.log_layouts)
 
 
 @kernel
@@ -101,7 +118,7 @@ def best_guess(ahead: Lookahead, logic: Logic, settings: Settings) -> int:
 @helper
 def best_safe_cell(ahead: Lookahead, logic: Logic, settings: Settings) -> int:
     """The best live cell without risk in a supposed position, or NO_CELL if there is none."""
-    list_safe_cells(ahead.candidates, logic)
+    list_safe_cells(ahead.candidates, logic, settings)
     return _best_candidate(ahead, logic, settings)
 
 
@@ -110,11 +127,11 @@ def _best_candidate(ahead: Lookahead, logic: Logic, settings: Settings) -> int:
     """Try candidates from the most hopeful down, while they may come within reach of the best."""
     candidates, best, best_score, bar = ahead.candidates, NO_CELL, 0.0, 0.0
     while True:
-        hopeful, hope = -1, bar
+        hopeful, hope = -1, bar or -math.inf
         for index in range(candidates.count):
             candidate = candidates.entries[index]
-            if candidate.score == UNTRIED and candidate.hope > hope + ROUNDING:
-                hopeful, hope = index, candidate.hope
+            if candidate.score == UNTRIED and candidate.prospect > hope + ROUNDING:
+                hopeful, hope = index, candidate.prospect
         if hopeful < 0:
             return best
         candidate = candidates.entries[hopeful]
@@ -122,6 +139,7 @@ def _best_candidate(ahead: Lookahead, logic: Logic, settings: Settings) -> int:
         bar = max(bar, settings.reach * candidate.two_clicks)
         if beats(candidate, best, best_score):
             best, best_score = candidate.cell, candidate.score
+            keep_click(ahead)
 
 
 @kernel
@@ -150,6 +168,21 @@ def score_candidate(
         scales = exponential(load(network.output))
     store(ahead.worths, only(outcomes.weighed, load(ahead.weights) * scales))
     candidate.score, ahead.scored = sum_of(ahead.worths), candidate.cell
+
+
+@helper
+def keep_click(ahead: Lookahead) -> None:
+    """Keep the click that was scored last."""
+    kept, outcomes = ahead.kept, ahead.outcomes
+    kept.cell, kept.weighed = ahead.scored, outcomes.weighed
+    store(kept.chances, load(ahead.probe.chances))
+    store(kept.weights, load(ahead.weights))
+    store(kept.worths, load(ahead.worths))
+    store(kept.output, load(ahead.network.output))
+    store(kept.safest, load(outcomes.safest))
+    store(kept.safe_cells, load(outcomes.safe_cells))
+    for index in range(FEATURES):
+        store(kept.features[index], load(ahead.network.features[index]))
 
 
 @helper
