@@ -88,7 +88,7 @@ def adjacent_rows(lines: Lines) -> list[Line]:
     rows = [next(lines)]
     width = len(rows[0].cells)
     while (line := lines.peek()) and line.number == rows[-1].number + 1:
-        one_word_as_wide = line.cells == line.text and len(line.text) == width
+        one_word_as_wide = line.cells == line.text != "```" and len(line.text) == width
         if not one_word_as_wide and line.is_prose and not resembles_row(line, rows[-1]):
             break
         rows.append(next(lines))
@@ -106,7 +106,8 @@ def resembles_row(line: Line, neighbour: Line) -> bool:
     text = line.bare.strip()
     cells = [cell.strip(' "') for cell in text.split(separator) if cell] if separator else text
     codes = set(re.findall(CODE, neighbour.bare)) if separator else set()
-    usual = sum(cell.upper() in USUAL_CELLS or cell in codes for cell in cells)
+    known = USUAL_CELLS | codes | {"TRUE", "FALSE"}
+    usual = sum(cell.upper() in known for cell in cells)
     return len(cells) == len(neighbour.cells) and 2 * usual >= len(cells)
 
 

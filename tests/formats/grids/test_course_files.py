@@ -319,3 +319,15 @@ def test_spaces_along_one_side_of_a_frame(caplog):
         assert parse_board(text).cols == 2
     assert "for a margin (--zero-symbol" in caplog.text
     assert parse_board(text, zero_symbol=" ").cols == 3
+
+
+@pytest.mark.parametrize("row", range(3))
+def test_a_row_of_truths_with_a_slip_is_no_title(row):
+    rows = ["TRUE,FALSE,FALSE"] * 3
+    rows[row] = "TRUE,FALS,FALSE"
+    with pytest.raises(InputError, match=f"line {row + 1}, .* is not one cell"):
+        parse_board("\n".join(rows))
+
+
+def test_a_fence_is_no_row_of_three_cells():
+    assert parse_board("```\n*..\n...\n```").to_text() == "2 3\n*..\n...\n"
