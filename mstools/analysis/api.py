@@ -11,6 +11,7 @@ import numpy as np
 import numpy.typing as npt
 
 from mstools.analysis.advice import Advice, RatedMove, Reason, advise, is_complete
+from mstools.analysis.chances import Chances, Obstacle, WinEstimate
 from mstools.analysis.proofs.clashes import clash_in
 from mstools.analysis.proofs.search import Proof, proofs
 from mstools.analysis.risks import EXPERT_DENSITY, risks_of
@@ -23,6 +24,7 @@ from mstools.model.position import Position
 from mstools.rules import FIRST_CLICKS, Cell, checked_cell, checked_number
 from mstools.solver.strategies import DEFAULT_STRATEGY, STRATEGIES, Strategy
 
+MAX_PLAYOUTS = 1_000_000
 _BUILT_IN = {name: Strategy.named(name) for name in STRATEGIES}  # spares parsing them every time
 _PLAIN_FIELDS = (
     *("safe", "mines", "wrong_flags", "exact", "easiest_safe"),
@@ -35,7 +37,7 @@ class Analysis:
     """Probabilities take all fitting layouts as equally likely, and ignore flags unless trusted.
 
     Where no total is known, each unknown cell is a mine with the chance `density` instead.
-    Moves and proofs are worked out only when they are asked for.
+    Moves, proofs and chances of winning are worked out only when they are asked for.
     """
 
     def __init__(
@@ -45,7 +47,9 @@ class Analysis:
         first_click: str,
         trust_flags: bool,
         density: float | None = None,
+        playouts: int | None = None,
     ) -> None:
+        self._playouts = playouts
         self.position, self.first_click, self.trust_flags = position, first_click, trust_flags
         self._strategy, self.density, self.cropped = strategy, density, list(position.cropped)
         try:
@@ -113,6 +117,28 @@ class Analysis:
         """The chance to win by perfect play, where it is exactly known."""
         return self._advice.win_probability
 
+    @property
+    def win_estimate(self) -> WinEstimate | None:
+        """The chance to win from here, exactly or by playouts; None if that is withheld."""
+        return self._chances.here
+
+    @property
+    def win_estimate_withheld(self) -> Obstacle | None:
+        """Why there is no estimate, if there is none."""
+        return None if self.win_estimate else self._chances.obstacle
+
+    def win_estimate_after(self, cell: Cell) -> WinEstimate | None:
+        """The chance to win if a hidden cell is opened next."""
+        cell = checked_cell(cell, self.position.rows, self.position.cols)
+        if self.position.cells[cell] < Position.HIDDEN:
+            raise InputError(f"{cell} is open already")
+        return self._chances.after([cell])[0]
+
+    @cached_property
+    def _chances(self) -> Chances:
+        options = self.first_click, self.trust_flags, self._playouts
+        return Chances(self.position, self._risks, self._advice, *options)
+
     @cached_property
     def easiest_safe(self) -> Cell | None:
         """The safe cell that is proved first: the one to give as a hint."""
@@ -174,6 +200,9 @@ class Analysis:
         if why is not None:
             steps = [proof.to_dict() for proof in self.proof(why)]
             fields["why"] = {"cell": why, "risk": float(self.probabilities[why]), "proofs": steps}
+        if self._playouts is not None:
+            self._chances.add_to(fields, why)
+            fields["win_estimate_withheld"] = self.win_estimate_withheld
         return fields
 
     def __repr__(self) -> str:
@@ -189,7 +218,12 @@ class Analysis:
 
     def __reduce__(self) -> tuple[object, ...]:
         options = self._strategy, self.first_click, self.trust_flags, self.density
-        return Analysis, (self.position, *options)
+        return Analysis, (self.position, *options, self._playouts)
+
+
+def chances_of(analysis: Analysis) -> Chances:
+    """What lies behind its estimates: for the views, and not for users."""
+    return analysis._chances
 
 
 def analyze(
@@ -201,12 +235,14 @@ def analyze(
     cropped: GivenEdges | None = None,
     density: float | None = None,
     mines_left: int | None = None,
+    playouts: int | None = None,
 ) -> Analysis:
     """Analyse a position. `first_click` matters only while nothing is open.
 
     `strategy` is any that `simulate` takes, and chooses the `best_move`. `cropped` names the
     edges beyond which the board goes on. `density` replaces the total, and is expert's where there
     is none. `mines_left`, the number on a game's counter, gives the total with the flags.
+    `playouts` sets the precision of the chances of winning, and adds them to `to_dict`.
     Raises `ImpossiblePositionError` with the cause if no layout of mines fits.
     """
     if not isinstance(position, Position):
@@ -223,7 +259,9 @@ def analyze(
         if not (isinstance(player, Strategy) and player.settings.counting):
             raise InputError(f"the strategy {player} needs a whole board and its total of mines")
         player = _BUILT_IN["safest"]
-    return Analysis(position, player, first_click, trust_flags, density)
+    if playouts is not None:
+        playouts = checked_number("playouts", playouts, least=1, most=MAX_PLAYOUTS)
+    return Analysis(position, player, first_click, trust_flags, density, playouts)
 
 
 def _restated(

@@ -7,32 +7,43 @@ from mstools.compiled.records import Array, Record, array
 from mstools.compiled.simd import LANES, sum_of
 from mstools.engine.view import View
 from mstools.solver.guessing import UNSOLVED, Solver, choose_guess
-from mstools.solver.logic.prove import risk
+from mstools.solver.logic.prove import Logic, risk
 from mstools.solver.lookahead.candidates import consider
+from mstools.solver.lookahead.paths import can_probe
 from mstools.solver.lookahead.scoring import outcome_value, score_candidate
 from mstools.solver.memo import MEMO_SIZE, Memo, look_up
-from mstools.solver.stages import FIFTY_FIFTY, FOLLOW_UP
+from mstools.solver.stages import ENDGAME, FIFTY_FIFTY, FOLLOW_UP, NEAR_ENDGAME
 from mstools.solver.strategies import Settings
 
 CHOOSING_RIVALS = Settings(
     endgame_layouts=30, narrow_layouts=0, reach=0.93, margin=0.87, outside_margin=0.91
 )
-_PLAYING_OUT = Settings(
+PLAYING_OUT = Settings(
     endgame_layouts=150, narrow_layouts=0, reach=0.985, margin=0.93, outside_margin=0.965
 )
 _UNSCORED_WORTH = 0.6
+_MOST_TANGLE = 1 << 22
+_GUESS_EFFORT, _LAYOUT_EFFORT = 400, 30  # as measured, in steps of a walk through the counting
 
 
 class Appraisal(Record):
     cell: int
+    safety: float
     score: float
     is_solved: bool
+    effort: int  # of choosing it in a playout: a measure of time that is the same on any machine
     values: Array[float] = array(np.float64, LANES + 1)  # of each count of new mines around it
 
 
 class Memory(Record):
     memo: Memo
     guesses: Array[Appraisal] = array(Appraisal, MEMO_SIZE)  # at their places in the memo
+
+
+@helper
+def tangle_of(logic: Logic) -> int:
+    """The steps of one walk through the counting. Too many to probe would vary with their order."""
+    return logic.graph.edge_count + logic.total.link_count if can_probe(logic) else _MOST_TANGLE
 
 
 @helper
@@ -49,10 +60,11 @@ def appraise(guess: Appraisal, solver: Solver, cell: int) -> None:
         consider(ahead.candidates, ahead.probe, solver.logic, CHOOSING_RIVALS, cell, 0.0)
         score_candidate(ahead, solver.logic, CHOOSING_RIVALS, ahead.candidates.entries[0], 0.0)
     if ahead.scored != cell:  # it is dead
-        _appraise_blindly(guess, solver, cell)
+        appraise_blindly(guess, solver, cell)
         return
     safety, weighed, covered = 1 - risk(solver.logic, cell), ahead.outcomes.weighed, 0.0
     guess.cell, guess.score, guess.is_solved = cell, sum_of(ahead.worths), False
+    guess.safety = safety
     for count in range(LANES):
         covered += ahead.probe.chances.lane[count] / safety * (weighed >> count & 1)
     for count in range(LANES + 1):
@@ -62,25 +74,35 @@ def appraise(guess: Appraisal, solver: Solver, cell: int) -> None:
         )
 
 
-@helper
-def _appraise_blindly(guess: Appraisal, solver: Solver, cell: int) -> None:
-    guess.cell, guess.is_solved = cell, False
-    guess.score = _UNSCORED_WORTH * (1 - risk(solver.logic, cell))
+@kernel
+def appraise_blindly(guess: Appraisal, solver: Solver, cell: int) -> None:
+    """Value a cell by its risk alone; or at nothing, if a risk that is estimated would bias it."""
+    guess.cell, guess.is_solved, worth = cell, False, _UNSCORED_WORTH * solver.logic.exact
+    guess.safety = 1 - risk(solver.logic, cell)
+    guess.score = worth * guess.safety
     for count in range(LANES + 1):
-        guess.values[count] = _UNSCORED_WORTH
+        guess.values[count] = worth
 
 
 @helper
-def playout_guess(memory: Memory, view: View, solver: Solver) -> Appraisal:
+def playout_guess(memory: Memory, view: View, solver: Solver, settings: Settings) -> Appraisal:
     """The guess that a playout makes; remembered, since rivals often lead to the same position."""
     key, place = look_up(memory.memo, view)
     guess = memory.guesses[place]
     if memory.memo.keys[place] == key:
         return guess
-    memory.memo.keys[place], guess.cell = key, choose_guess(solver, _PLAYING_OUT)
+    memory.memo.keys[place], guess.cell = key, choose_guess(solver, settings)
     guess.score, guess.is_solved = solver.win_chance, solver.win_chance != UNSOLVED
+    guess.effort = _effort_of_choice(solver)
     if was_scored(solver):
         appraise(guess, solver, guess.cell)
     elif not guess.is_solved:
-        _appraise_blindly(guess, solver, guess.cell)
+        appraise_blindly(guess, solver, guess.cell)
     return guess
+
+
+@helper
+def _effort_of_choice(solver: Solver) -> int:
+    walks = solver.ahead.candidates.count if was_scored(solver) else 1
+    layouts = solver.endgame.layout_count * (solver.logic.stage in (ENDGAME, NEAR_ENDGAME))
+    return _GUESS_EFFORT + walks * tangle_of(solver.logic) + layouts * _LAYOUT_EFFORT

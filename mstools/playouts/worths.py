@@ -2,7 +2,7 @@
 
 from mstools.compiled.jit import helper, kernel
 from mstools.engine.view import View
-from mstools.playouts.guesses import CHOOSING_RIVALS, appraise
+from mstools.playouts.guesses import CHOOSING_RIVALS, PLAYING_OUT, appraise
 from mstools.playouts.playing import TURNS, Playouts, play_batch
 from mstools.solver.endgame.search import ALL_MOVES, GAVE_UP, wins_after
 from mstools.solver.guessing import Solver, search_board
@@ -23,7 +23,7 @@ def weigh_rivals(playouts: Playouts, view: View, solver: Solver, batches: int) -
         return
     _forget_surprises(playouts)
     for _ in range(batches):
-        play_batch(playouts, view, solver)
+        play_batch(playouts, view, solver, PLAYING_OUT)
     for rival in range(playouts.rival_count):
         for turn in range(TURNS):
             playouts.surprises[rival, turn] /= batches * BATCH

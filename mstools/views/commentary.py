@@ -4,16 +4,18 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from mstools.analysis.advice import RatedMove, Reason
-from mstools.analysis.api import Analysis
+from mstools.analysis.api import Analysis, chances_of
+from mstools.analysis.chances import LEADING_MOVES, Chances
 from mstools.analysis.proofs.clashes import wrong_flags_text
 from mstools.analysis.proofs.search import Proof
 from mstools.analysis.risks import EXPERT_DENSITY, unseen_cells
 from mstools.model.crops import EDGES
 from mstools.model.position import Position, known_total
 from mstools.rules import Cell
+from mstools.views.chances import drawbacks, outlook, outlook_after, rivalry, win_columns
+from mstools.views.percent import percent
 from mstools.words import counted, listed, sentence
 
-_MOVES_SHOWN = 5
 _STEPS_SHOWN = 6  # of a proof that was not asked for
 _MINES_NAMED = 6  # more evident mines than this are only counted
 _SAME_RISK = 1e-9
@@ -32,7 +34,7 @@ _REASONS: dict[Reason, str] = {
     "fifty-fifty": (
         "It is in a 50/50 that cannot be avoided. Taken now, its number may spare another guess."
     ),
-    "follow-up": "It has the best follow-up, by a score for its safety and what its number opens.",
+    "follow-up": "It has the best follow-up: its safety, weighed with what its number may open.",
 }
 _ONLY_IN_SIGHT = "No cell in the crop is safer, but the rest of the board may offer a better move."
 _EVIDENCE = "touches a number with just enough hidden cells"
@@ -42,13 +44,6 @@ _FIRST_CLICKS = {
     "xp": "a mine under the first click is moved away",
     "any": "the first click may be a mine",
 }
-
-
-def percent(chance: float) -> str:
-    """A chance to a tenth of a percent, and never 0% or 100% for what is not certain."""
-    if chance in (0, 1):
-        return f"{chance:.0%}"
-    return "<0.1%" if chance < 0.001 else ">99.9%" if chance > 0.999 else f"{chance:.1%}"
 
 
 def table(columns: dict[str, list[str]]) -> list[str]:
@@ -155,22 +150,25 @@ def _about_move(analysis: Analysis, asked: Cell | None = None) -> list[str]:
         return ["There is no move in this crop: every hidden cell in it is a mine."]
     if analysis.reason == "finished":
         return ["The game is won: every cell that is still hidden is a mine."]
-    chance = analysis.win_probability
-    outlook = [] if chance is None else [f"Perfect play wins {percent(chance)} from here."]
+    chances = chances_of(analysis)
     if analysis.reason not in _HEEDLESS and (cell := analysis.easiest_safe) is not None:
         count = len(analysis.safe)
         which = "the only safe cell" if count == 1 else f"the easiest of {count:,} safe cells"
-        return [f"Best move: {cell}, {which}.", *_proof(analysis, cell), *outlook]
+        return [f"Best move: {cell}, {which}.", *_proof(analysis, cell), outlook(chances)]
     best = analysis.moves[0]
     if analysis.reason == "opening":
         rule = analysis.first_click
         return [
             f"Best move: {best.cell}. Nothing is open yet, and under the first-click rule "
-            f"{rule!r} {_FIRST_CLICKS[rule]}. The chances above are those without protection."
+            f"{rule!r} {_FIRST_CLICKS[rule]}. The chances above are those without protection.",
+            outlook(chances, "from this start"),
+            *(outlook_after(chances, asked) if asked and asked != best.cell else []),
         ]
     safer = _safer_move(analysis)
     mentioned = (asked, safer and safer.cell)
-    moves = [m for n, m in enumerate(analysis.moves) if n < _MOVES_SHOWN or m.cell in mentioned]
+    moves = [m for n, m in enumerate(analysis.moves) if n < LEADING_MOVES or m.cell in mentioned]
+    if asked and all(move.cell != asked for move in moves):
+        moves.append(RatedMove(asked, float(analysis.probabilities[asked])))
     if analysis.reason == "fifty-fifty":  # its scores only rank the 50/50's own cells
         moves = [move._replace(score=None) for move in moves]
     title = "The strategy's move" if analysis.reason in _HEEDLESS else "Best move"
@@ -179,10 +177,11 @@ def _about_move(analysis: Analysis, asked: Cell | None = None) -> list[str]:
         f"{title}: {best.cell}, whose chance of a mine is {percent(best.risk)}."
         + ("" if analysis.safe else no_safe_cell),
         _ONLY_IN_SIGHT if analysis.cropped else _REASONS[analysis.reason],
-        *([_about_safer(safer, analysis.reason)] if safer else []),
-        *outlook,
+        *([_about_safer(analysis, safer)] if safer else []),
+        outlook(chances),
+        *rivalry(chances, best.cell, [move.cell for move in moves[1:]]),
         "",
-        *_move_table(moves),
+        *_move_table(moves, chances),
     ]
 
 
@@ -193,25 +192,24 @@ def _safer_move(analysis: Analysis) -> RatedMove | None:
     return None if safest is analysis.moves[0] else safest
 
 
-def _about_safer(move: RatedMove, reason: Reason) -> str:
+def _about_safer(analysis: Analysis, move: RatedMove) -> str:
     text = f"{move.cell} is safer, at {percent(move.risk)}"
-    if reason in _HEEDLESS:  # it was not passed over for any fault
+    if analysis.reason in _HEEDLESS:  # it was not passed over for any fault
         return f"{text}."
-    if move.dead:
-        text += ", but dead: it can show only one number, so it would teach nothing"
-    elif move.win_probability is not None:
-        text += f", but wins {percent(move.win_probability)}"
-    elif move.score is not None:
-        text += f", but scores {move.score:.3f}"
+    if faults := drawbacks(chances_of(analysis), move, analysis.moves[0].cell):
+        text += f", but {', and '.join(faults)}"
     return f"{text}."
 
 
-def _move_table(moves: list[RatedMove]) -> list[str]:
+def _move_table(moves: list[RatedMove], chances: Chances) -> list[str]:
+    wins = win_columns(chances, [move.cell for move in moves])
+    if all(wins["win"]):  # which say more than the scores do
+        moves = [move._replace(score=None) for move in moves]
     columns = {
         "move": [str(move.cell) for move in moves],
         "mine": [percent(move.risk) for move in moves],
         "score": ["" if move.score is None else f"{move.score:.3f}" for move in moves],
-        "win": ["" if m.win_probability is None else percent(m.win_probability) for m in moves],
+        **wins,
         "": ["dead" if move.dead else "" for move in moves],
     }
     return table(columns)
@@ -232,7 +230,9 @@ def _about_cell(analysis: Analysis, cell: Cell) -> list[str]:
         f"{fact if analysis.exact else 'no proof was found either way'}."
     ]
     if analysis.safe:
-        return [*paragraphs, f"There is no need to guess: open {listed(analysis.safe, 'or', 4)}."]
+        paragraphs.append(f"There is no need to guess: open {listed(analysis.safe, 'or', 4)}.")
+        chances = chances_of(analysis)
+        return [*paragraphs, outlook(chances), *outlook_after(chances, cell)]
     return paragraphs + _about_move(analysis, cell)
 
 

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from mstools.analysis.proofs.clashes import wrong_flags_text
 from mstools.review.judging import Guess, Review
 from mstools.views.analysis import wrapped
-from mstools.views.commentary import percent, proof_lines, table
+from mstools.views.commentary import proof_lines, table
+from mstools.views.percent import percent
 from mstools.words import counted, printable, sentence
 
 _LONGEST_NAME = 60

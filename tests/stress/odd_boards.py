@@ -123,10 +123,20 @@ def scattered(board):
     return Position(np.where(hidden, Position.HIDDEN, neighbour_counts(board.mined)), board.mines)
 
 
+def estimate_chances(found):
+    """From here, and after any hidden cell: a safe one, a guess or a mine."""
+    cells = chance.sample(found.position.hidden, min(2, len(found.position.hidden)))
+    for estimate in filter(None, [found.win_estimate, *map(found.win_estimate_after, cells)]):
+        assert 0 <= estimate.low <= estimate.chance <= estimate.high <= 1, found.position
+        done["moves played out"] += estimate.playouts > 0
+
+
 def analyze(position, rule):
-    found = mstools.analyze(position, chance.choice(list(STRATEGIES)), first_click=rule)
+    strategy = chance.choice(list(STRATEGIES))
+    found = mstools.analyze(position, strategy, first_click=rule, playouts=8)
     assert ((found.probabilities >= 0) & (found.probabilities <= 1)).all(), position
     assert found.best_move is None or position.cells[found.best_move] >= Position.HIDDEN, position
+    estimate_chances(found)
     done["analyses"] += 1
     done["estimates"] += not found.exact
 
@@ -155,4 +165,4 @@ if __name__ == "__main__":
         analyze_with_a_wrong_number(scattered(board))
         done["rules"] += 1
     print(dict(done))
-    assert len(+done) == 6, "some kind of case was never met"
+    assert len(+done) == 7, "some kind of case was never met"

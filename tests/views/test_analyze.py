@@ -13,7 +13,7 @@ from mstools import Position, Rules, analyze, generate
 from mstools.analysis.advice import Advice, RatedMove
 from mstools.views.analysis import print_analysis
 from mstools.views.colours import BEST_MOVE, MINE_CELL, NUMBERS, SAFE_CELL, WRONG_FLAG, risk_colours
-from mstools.views.commentary import percent
+from mstools.views.percent import percent
 from tests import oracle
 
 ROW = "1 7 {}\n.1.1..."
@@ -125,7 +125,6 @@ def test_a_won_position_has_no_move(words, answer):
     ("reason", "safest", "expected"),
     [
         ("follow-up", RatedMove((0, 0), 1 / 3, dead=True), "but dead"),
-        ("follow-up", RatedMove((0, 0), 1 / 3, score=0.25), "but scores 0.250"),
         ("endgame", RatedMove((0, 0), 1 / 3, win_probability=0.125), "but wins 12.5%"),
         ("fifty-fifty", RatedMove((0, 0), 1 / 3), "50/50 that cannot be avoided"),
         ("isolated", RatedMove((0, 0), 1 / 3), "Nothing elsewhere"),
@@ -137,6 +136,14 @@ def test_a_best_move_that_is_not_the_safest_is_explained(monkeypatch, reason, sa
     text = " ".join(str(analyze(Position.from_text(ROW.format(2)))).split())
     assert "(0, 0) is safer, at 33.3%" in text
     assert expected in text
+
+
+def test_a_score_explains_a_move_whose_chance_of_winning_is_withheld(monkeypatch):
+    moves = [RatedMove((0, 2), 2 / 3), RatedMove((0, 0), 1 / 3, score=0.25)]
+    monkeypatch.setattr("mstools.analysis.api.advise", lambda *_: Advice(moves, "follow-up", None))
+    monkeypatch.setattr("mstools.analysis.chances.MAX_CELLS_PLAYED", 0)
+    text = " ".join(str(analyze(Position.from_text(ROW.format(2)))).split())
+    assert "(0, 0) is safer, at 33.3%, but scores 0.250" in text
 
 
 def test_a_real_endgame_shows_the_chances_to_win(words):

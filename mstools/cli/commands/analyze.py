@@ -28,6 +28,12 @@ from mstools.rules import Cell, checked_cell
     help="The share of cells that are mines, in place of a total.  [default in a crop: expert's]",
 )
 @cell_option("--why", "Explain one cell, counted from 0.")
+@click.option(
+    "--playouts",
+    type=int,
+    metavar="N",
+    help="Games played on after each move, for its chance of winning.  [default: a quick few]",
+)
 @click.option("--trust-flags", is_flag=True, help="Take flags as mines instead of checking them.")
 @strategy_option()
 @first_click_option
@@ -42,6 +48,7 @@ def analyze(
     cropped: str | None,
     density: float | None,
     why: Cell | None,
+    playouts: int | None,
     trust_flags: bool,
     strategy: str,
     first_click: str | None,
@@ -60,6 +67,7 @@ def analyze(
     Examples:
       mstools analyze position.txt
       mstools analyze position.txt --why 3,4
+      mstools analyze position.txt --playouts 5000
       mstools analyze position.txt --cropped top,left
       mstools analyze game.mine --json --plot risks.png
     """
@@ -91,6 +99,7 @@ def analyze(
             cropped=edges,
             density=density,
             mines_left=mines_left,
+            playouts=playouts,
         )
     except ClashError as clash:
         if as_json:

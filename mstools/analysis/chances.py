@@ -1,0 +1,249 @@
+"""The chance of winning, from a position and after any move: by search, or else by playouts."""
+
+import math
+from collections.abc import Iterable
+from functools import cached_property
+from statistics import NormalDist
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+import numpy as np
+import numpy.typing as npt
+
+from mstools.analysis.advice import Advice, is_complete
+from mstools.analysis.risks import Risks, believed_cells
+from mstools.model.cells import cells_where
+from mstools.model.position import Position, known_total
+from mstools.parallel import jobs_or_all_cores
+from mstools.rules import Cell
+
+if TYPE_CHECKING:
+    from mstools.playouts.trial import Trial
+
+Results = npt.NDArray[np.float64]  # of playouts, as a `Trial` gives them
+Obstacle = Literal[
+    "incomplete",  # a crop, or a position without its total or with a number that was not read
+    "uneven",  # the first-click rule makes some layouts likelier than others
+    "huge",
+    "tangled",
+    "slow",  # for a quick estimate, though not for playouts that are asked for
+]
+
+LEADING_MOVES = 5
+MAX_CELLS_PLAYED = 100_000  # beyond which a batch of playouts may take many seconds
+_LESSER_SHARE = 16  # a listed move behind the leading ones gets one playout in so many
+_QUICK, _FEWEST = 256, 32  # playouts
+_QUICK_EFFORT = 1_300_000  # for one move: about a twentieth of a second
+_QUICK_TANGLE = 20_000  # beyond which the first batch alone may take a second
+_Z_95 = NormalDist().inv_cdf(0.975)
+_UNSEEN = 0.5  # the size of a rare surprise that the playouts may all have missed
+
+
+class WinEstimate(NamedTuple):
+    """A chance with its 95% interval. One without playouts is exact, and for perfect play."""
+
+    chance: float
+    low: float
+    high: float
+    playouts: int
+
+
+class Chances:
+    """Each is worked out when first asked for, and does not depend on what was asked before.
+
+    Without a number of `playouts`, there are as many as are quick.
+    """
+
+    def __init__(
+        self,
+        position: Position,
+        risks: Risks,
+        advice: Advice,
+        first_click: str,
+        trust_flags: bool,
+        playouts: int | None,
+    ) -> None:
+        self._position, self._risks, self._advice, self._asked = position, risks, advice, playouts
+        self._cells = believed_cells(position, trust_flags)
+        self._rule = first_click if advice.reason == "opening" else "any"
+        self._rated = {move.cell: move for move in advice.moves}
+        self._results: dict[tuple[Cell, int], Results] = {}  # by move and number of playouts
+
+    @cached_property
+    def here(self) -> WinEstimate | None:
+        """With perfect play if that is known; else after a safe cell, or the strategy's guess."""
+        if self._advice.win_probability is not None:
+            return _exactly(self._advice.win_probability)
+        if self._barrier:
+            return None
+        if self._advice.reason != "opening" and None in self._searched:
+            return _exactly(self._searched[None])
+        return self.after([self._next_move])[0]
+
+    @cached_property
+    def obstacle(self) -> Obstacle | None:
+        """Why a chance that no search finds is withheld."""
+        if self._barrier or self._asked:
+            return self._barrier
+        return "slow" if self._trial.tangle > _QUICK_TANGLE or self._playouts < _FEWEST else None
+
+    def after(self, moves: Iterable[Cell], share: int = 1) -> list[WinEstimate | None]:
+        """If each of some hidden cells is opened next, by one in `share` of the playouts."""
+        known = {move: self._known(move) for move in moves}
+        unknown = [move for move in known if known[move] is None and self._may_open(move)]
+        if unknown and not self.obstacle:
+            count = max(self._playouts // share, min(self._playouts, _FEWEST))
+            for move, results in zip(unknown, self._play(unknown, count), strict=True):
+                known[move] = estimate_from(results, 1 - self._risk(move))
+        return list(known.values())
+
+    def add_to(self, fields: dict[str, Any], why: Cell | None) -> None:
+        """Put the estimates into an analysis's JSON. The long tail of moves gets fewer playouts."""
+        moves = list(self._rated)
+        leading = len(moves) if self._safe else LEADING_MOVES
+        estimates = self.after(moves[:leading]) + self.after(moves[leading:], _LESSER_SHARE)
+        places = [(fields, self.here), *zip(fields["moves"], estimates, strict=True)]
+        if why is not None:
+            is_hidden = self._cells[why] >= Position.HIDDEN
+            places.append((fields["why"], self.after([why])[0] if is_hidden else None))
+        for place, estimate in places:
+            place["win_estimate"] = estimate and estimate._asdict()
+
+    def compare(self, first: Cell, second: Cell) -> int:
+        """1 or -1 as the first of two moves wins more or less often, or 0 if that cannot be told.
+
+        Playouts share their layouts, so moves whose intervals overlap may yet be told apart.
+        """
+        ours, theirs = self.after([first, second])
+        if ours is None or theirs is None:
+            return 0
+        if not (ours.playouts and theirs.playouts):
+            return (ours.low > theirs.high) - (ours.high < theirs.low)
+        our_results, their_results = self._play([first, second], self._playouts)
+        our_mean, our_errors = _mean_and_errors(our_results, 1 - self._risk(first))
+        their_mean, their_errors = _mean_and_errors(their_results, 1 - self._risk(second))
+        lead, reach = our_mean - their_mean, _reach(our_errors - their_errors)
+        return (lead > reach) - (lead < -reach)
+
+    def to_free(self, guess: Cell) -> float | None:
+        """The chance that a forced guess proves another cell safe, where that is known."""
+        if self._barrier or self._safe or self._risk(guess) == 1:
+            return None
+        return self._trial.chance_to_free(guess)
+
+    @cached_property
+    def _barrier(self) -> Obstacle | None:
+        """What rules out the search as well as the playouts."""
+        if not is_complete(self._position):
+            return "incomplete"
+        if self._rule == "xp":
+            return "uneven"
+        if self._cells.size > MAX_CELLS_PLAYED:
+            return "huge"
+        return None if self._risks.exact and self._trial.is_playable else "tangled"
+
+    def _known(self, move: Cell) -> WinEstimate | None:
+        if self._risk(move) == 1:
+            return _exactly(0.0)
+        if move in self._rated and (chance := self._rated[move].win_probability) is not None:
+            return _exactly(chance)
+        if self._barrier or not self._may_open(move):
+            return None
+        if self._rule == "zero":
+            chance = self._trial_for(move).search([]).get(None)
+        elif (chance := self._searched.get(move)) is not None and self._rule == "safe":
+            chance = min(chance / (1 - float(self._risks.grid[move])), 1.0)  # it is no mine
+        return None if chance is None else _exactly(chance)
+
+    @cached_property
+    def _searched(self) -> dict[Cell | None, float]:
+        """The listed moves go first, in case the search runs out of nodes."""
+        playable = (self._cells >= Position.HIDDEN) & (self._risks.grid < 1)
+        moves = dict.fromkeys([*self._rated, *cells_where(playable)])
+        return self._trial.search(move for move in moves if playable[move])
+
+    def _play(self, moves: list[Cell], count: int) -> list[Results]:
+        """Moves that are played together share much of the work. All safe cells are one move."""
+        moves = [self._safe[0] if self._safe and not self._risk(move) else move for move in moves]
+        new = [move for move in dict.fromkeys(moves) if (move, count) not in self._results]
+        jobs = jobs_or_all_cores(None) if new and self._asked else 1  # quick ones repay no thread
+        for group in filter(None, [[move] for move in new] if self._rule == "zero" else [new]):
+            played = self._trial_for(group[0]).play(group, count, jobs)
+            self._results |= {(move, count): row for move, row in zip(group, played, strict=True)}
+        return [self._results[move, count] for move in moves]
+
+    @cached_property
+    def _playouts(self) -> int:
+        """Those asked for, or as many as the next move gets through quickly."""
+        if self._asked:
+            return self._asked
+        move = self._next_move
+        results = self._trial_for(move).play_within(move, _QUICK, _QUICK_EFFORT)
+        self._results[move, len(results)] = results
+        return len(results)
+
+    @property
+    def _next_move(self) -> Cell:
+        return next(move for move in [*self._safe, *self._rated] if self._risk(move) < 1)
+
+    @cached_property
+    def _safe(self) -> list[Cell]:
+        is_safe = (self._cells >= Position.HIDDEN) & (self._risks.grid == 0)
+        return cells_where(is_safe) if self._rule == "any" else []
+
+    def _risk(self, move: Cell) -> float:
+        return float(self._risks.grid[move]) if self._rule == "any" else 0.0
+
+    @cached_property
+    def _trial(self) -> "Trial":
+        return self._trial_on(self._cells)
+
+    def _trial_for(self, move: Cell) -> "Trial":
+        """A first click that must open a zero is played on the position with that zero."""
+        if self._rule != "zero":
+            return self._trial
+        cells = self._cells.copy()
+        cells[move] = 0
+        return self._trial_on(cells)
+
+    def _trial_on(self, cells: npt.NDArray[np.int8]) -> "Trial":
+        from mstools.playouts.trial import Trial  # late: kernels are compiled once imported
+
+        return Trial(cells, known_total(self._position))
+
+    def _may_open(self, move: Cell) -> bool:
+        """False if it is a first click that must open a zero, and the mines leave no room."""
+        if self._rule != "zero":
+            return True
+        row, col = move
+        cleared = self._cells[max(row - 1, 0) : row + 2, max(col - 1, 0) : col + 2].size
+        return known_total(self._position) <= self._cells.size - cleared
+
+
+def estimate_from(results: Results, safety: float) -> WinEstimate:
+    """The chance of a move that is free of a mine with the chance `safety`, from its playouts."""
+    mean, errors = _mean_and_errors(results, safety)
+    reach = _reach(errors)
+    chance, low, high = np.clip([mean, mean - reach, mean + reach], 0, safety).tolist()
+    return WinEstimate(chance, low, high, len(results))
+
+
+def _exactly(chance: float) -> WinEstimate:
+    return WinEstimate(chance, chance, chance, 0)
+
+
+def _mean_and_errors(results: Results, safety: float) -> tuple[float, Results]:
+    """A move's chance, and each playout's part in its error: NaN if too few got past the move.
+
+    The safety is known exactly, so it does not matter how many layouts had a mine under the move.
+    """
+    survived = ~np.isnan(results)
+    count = int(survived.sum())
+    mean = float(results[survived].mean()) if count else 0.5
+    weight = safety / (count - 1) if count > 1 else math.nan
+    return safety * mean, weight * np.where(survived, results - mean, 0)
+
+
+def _reach(errors: Results) -> float:
+    """Half of the normal interval, with room for one more surprise."""
+    variance = float(np.square(errors).sum()) + (_UNSEEN / len(errors)) ** 2
+    return math.inf if math.isnan(variance) else _Z_95 * math.sqrt(variance)
