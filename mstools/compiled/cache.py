@@ -18,7 +18,7 @@ from types import FunctionType
 from typing import Any
 
 import numba
-from numba.core import caching, compiler, serialize
+from numba.core import caching, compiler, config, registry, serialize
 
 from mstools.compiled.fingerprint import fingerprint
 from mstools.storage.folders import user_folder
@@ -31,41 +31,46 @@ log = logging.getLogger(__name__)
 
 
 class KernelCache(caching.NullCache):  # type: ignore[misc]
-    """What Numba asks before it compiles a kernel, and tells afterwards."""
+    """What Numba asks before it compiles a kernel for Python to call, and tells afterwards."""
 
     def __init__(self, function: FunctionType) -> None:
-        self._function, self._folder = function, _folder()
-
-    def holds(self, signature: Any, context: Any) -> bool:
-        return os.path.isfile(self._path(signature, context))  # noqa: PTH113 - Path may raise
+        self._function = function
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
-        data = _read(self._path(signature, context))
-        if data is None:
-            announce_compiling()
-            return None
-        return compiler.CompileResult._rebuild(context, *pickle.loads(data))
+        data = fetch(path_for(self._function, tuple(signature)))
+        return data and compiler.CompileResult._rebuild(context, *data)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        if compiled.library.has_dynamic_globals:  # addresses that hold only in this process
-            return
-        _prune(self._folder)
-        path = self._path(signature, compiled.target_context)
-        try:
-            _write(path, serialize.dumps(compiled._reduce()))
-        except OSError as error:
-            _say_once(
-                f"Cannot keep the compiled code in {self._folder} ({error.strerror}). "
-                "Set MSTOOLS_CACHE_DIR to a writable folder to wait only once."
-            )
+        if not compiled.library.has_dynamic_globals:  # addresses that hold only in this process
+            keep(path_for(self._function, tuple(signature)), compiled._reduce())
 
-    def _path(self, signature: Any, context: Any) -> Path:
-        source = fingerprint(self._function), tuple(signature)
-        tools = sys.version, numba.__version__, bool(numba.core.config.BOUNDSCHECK)
-        key = repr((source, tools, context.codegen().magic_tuple()))
-        name = f"{self._function.__module__}.{self._function.__name__}"
-        return self._folder / f"{name}-{_checksum(key.encode()).hex()[:24]}{_SUFFIX}"
+
+def path_for(function: FunctionType, signature: object) -> Path:
+    """Where the code of a function is kept, for arguments whose `repr` is that of `signature`."""
+    machine = registry.cpu_target.target_context.codegen().magic_tuple()
+    tools = sys.version, numba.__version__, bool(config.BOUNDSCHECK), machine
+    key = _checksum(repr((fingerprint(function), signature, tools)).encode()).hex()[:24]
+    return _folder() / f"{function.__module__}.{function.__name__}-{key}{_SUFFIX}"
+
+
+def fetch(path: Path) -> Any:
+    """What was kept there, or None if it must be compiled."""
+    data = _read(path)
+    if data is None:
+        announce_compiling()
+        return None
+    return pickle.loads(data)
+
+
+def keep(path: Path, compiled: object) -> None:
+    _prune(path.parent)
+    try:
+        _write(path, serialize.dumps(compiled))
+    except OSError as error:
+        _say_once(
+            f"Cannot keep the compiled code in {path.parent} ({error.strerror}). "
+            "Set MSTOOLS_CACHE_DIR to a writable folder to wait only once."
+        )
 
 
 def announce_compiling() -> bool | None:

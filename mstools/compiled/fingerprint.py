@@ -19,21 +19,23 @@ _COMPILERS_OWN = {"builtins", "math", "numba", "numpy", "operator", "_operator"}
 _PLAIN = (int, float, complex, str, bytes, range, type(None), type(...), np.generic, np.dtype)
 
 
+@cache
 def fingerprint(function: FunctionType) -> str:
     """A function's hash. Raises `TypeError` if it uses an object that could change unseen."""
-    parts = _parts(function, frozenset(), set())
-    return hashlib.sha256(_compiler_source() + repr(list(parts)).encode()).hexdigest()
+    parts = [_compiler_hash(), *_parts(function, frozenset(), set())]
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
 @cache
-def _compiler_source() -> bytes:
-    """The source of this package, which defines operators and options that no kernel names."""
-    return b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+def _compiler_hash() -> str:
+    """A hash of this package, which defines operators and options that no kernel names."""
+    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    return hashlib.sha256(b"".join(sources)).hexdigest()
 
 
 def _parts(value: Any, names: frozenset[str], seen: set[object]) -> Iterator[object]:
     """What describes a value. Of a module, only the attributes among `names` can be in use."""
-    if not isinstance(value, ModuleType) and hasattr(value, "interface"):
+    if hasattr(type(value), "interface"):
         yield value.__module__, value.__name__, value.interface  # a kernel has code of its own
     elif isinstance(value, _PLAIN):
         yield value

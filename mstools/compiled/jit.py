@@ -3,19 +3,23 @@
 Compiled code allocates nothing, and never counts an index from the end.
 """
 
+import hashlib
+import os
 from collections.abc import Callable
 from functools import cache, cached_property, partial
 from importlib import import_module
+from pathlib import Path
 from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils, compiler_lock, registry, typing
 
-from mstools.compiled.cache import KernelCache
+from mstools.compiled.cache import KernelCache, fetch, keep, path_for
 from mstools.compiled.lowering import Callee
-from mstools.compiled.pipeline import KernelCompiler, compile_helper
+from mstools.compiled.pipeline import KernelCompiler, compile_alone, compile_helper, load
 from mstools.compiled.records import Record, layout
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -62,34 +66,55 @@ class Kernel(registry.CPUDispatcher):  # type: ignore[misc]
     def __init__(self, function: Callable[..., object]) -> None:
         options = _OPTIONS | {"no_cfunc_wrapper": True}
         super().__init__(function, targetoptions=options, pipeline_class=KernelCompiler)
-        self._cache = KernelCache(self.py_func)
+        self._cache, self._address = KernelCache(self.py_func), 0
 
     @cached_property
     def _numba_type_(self) -> Callee:
         return _KernelCall(self)
 
     @cached_property
-    def interface(self) -> Any:
-        """The signature that its annotations give, which is all that a caller depends on."""
-        hints = get_type_hints(self.py_func)
-        result = _numba_type(hints.pop("return"))
-        return typing.signature(result, *map(_numba_type, hints.values()))
+    def interface(self) -> tuple[object, ...]:
+        """What its annotations say, which is all that the code of a caller depends on."""
+        return tuple(map(_described, get_type_hints(self.py_func).values()))
+
+    @cached_property
+    def signature(self) -> Any:
+        """The same in Numba's terms, which take longer to make."""
+        *arguments, result = map(_numba_type, get_type_hints(self.py_func).values())
+        return typing.signature(result, *arguments)
 
     def is_ready(self) -> bool:
-        """Whether it needs no compiling for its interface."""
-        kinds = self.interface.args
-        return kinds in self.overloads or self._cache.holds(kinds, self.targetctx)
+        """Whether other kernels can call it without compiling it."""
+        return bool(self._address) or os.path.isfile(self._path)  # noqa: PTH113 - Path may raise
 
     def address(self) -> int:
-        """Of the machine code for its interface, which is loaded or compiled if need be."""
+        """Of the machine code for other kernels, which is loaded or compiled if need be."""
         with compiler_lock.global_compiler_lock:
-            self.compile(self.interface.args)
-            compiled = self.overloads[self.interface.args]
-            if compiled.signature != self.interface:
-                raise TypeError(f"{self.__name__} returns {compiled.signature.return_type}")
-            return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+            if not self._address:
+                code = fetch(self._path)
+                if code is None:
+                    code = compile_alone(self.py_func, self.signature)
+                    keep(self._path, code)
+                self._address = load(*code)
+        return self._address
+
+    @cached_property
+    def _path(self) -> Path:
+        return path_for(self.py_func, self.interface)
 
 
+@cache
+def _described(hint: Any) -> object:
+    if isinstance(hint, np.dtype):
+        named = hint.base.fields or {}
+        fields = [(name, _described(kind), *place) for name, (kind, *place) in named.items()]
+        return hashlib.sha256(repr((fields or hint.base.str, hint.shape)).encode()).hexdigest()
+    if isinstance(hint, type) and issubclass(hint, Record):
+        return _described(layout(cast(type, hint)))
+    return hint, getattr(hint, "__annotations__", None)
+
+
+@cache
 def _numba_type(hint: Any) -> Any:
     if hint in _PLAIN_TYPES:
         return _PLAIN_TYPES[hint]
@@ -111,7 +136,7 @@ class _KernelCall(Callee):
         self._kernel = called
 
     def signature(self, kinds: tuple[Any, ...]) -> Any:
-        interface, context = self._kernel.interface, self._kernel.typingctx
+        interface, context = self._kernel.signature, self._kernel.typingctx
         return context.resolve_overload(self, [interface], kinds, {}, unsafe_casting=False)
 
     def emit(self, context: Any, builder: Any, signature: Any, values: list[Any]) -> Any:

@@ -54,6 +54,10 @@ class _HelperLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
 
 class _KernelLibrary(_HelperLibrary):
     def finalize(self) -> None:
+        self.optimise()
+        self._finalize_final_module()
+
+    def optimise(self) -> None:
         module = self._final_module
         exported = {function.name for function in module.functions if not function.is_declaration}
         for library in self._all_linked():
@@ -63,7 +67,6 @@ class _KernelLibrary(_HelperLibrary):
                 function.linkage = binding.Linkage.internal
         passes, builder = self._codegen._module_pass_manager()
         passes.run(module, builder)
-        self._finalize_final_module()
 
     def _all_linked(self) -> list[Any]:
         """Callers come before what they call, or the linker would drop it as unused."""
@@ -119,9 +122,36 @@ class _HelperCompiler(KernelCompiler):
 
 def compile_helper(function: Callable[..., Any], is_inlined: bool, kinds: tuple[Any, ...]) -> Any:
     """Numba's result for a function on arguments of the given types, ready to link."""
-    flags = compiler.Flags()
+    return _compile(_HelperCompiler, function, kinds, is_inlined)
+
+
+def compile_alone(function: Callable[..., Any], signature: Any) -> tuple[str, bytes]:
+    """The symbol and the object file of a function that only compiled code calls."""
+    compiled = _compile(KernelCompiler, function, signature.args, is_inlined=False)
+    if compiled.signature != signature:
+        raise TypeError(f"{function.__name__} returns {compiled.signature.return_type}")
+    library = compiled.library
+    library.optimise()
+    return compiled.fndesc.llvm_func_name, library.codegen._tm.emit_object(library._final_module)
+
+
+def load(symbol: str, object_file: bytes) -> int:
+    """Put such a function in memory, and return its address."""
+    engine = registry.cpu_target.target_context.codegen()._engine._ee
+    engine.add_object_file(binding.ObjectFileRef.from_data(object_file))
+    engine.finalize_object()
+    return int(engine.get_function_address(symbol))
+
+
+def _compile(
+    pipeline: type[KernelCompiler],
+    function: Callable[..., Any],
+    kinds: tuple[Any, ...],
+    is_inlined: bool,
+) -> Any:
+    flags, target = compiler.Flags(), registry.cpu_target
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    flags.forceinline = is_inlined
     flags.error_model, flags.fastmath = "numpy", cpu_options.FastMathOptions(False)
-    contexts = registry.cpu_target.typing_context, registry.cpu_target.target_context
-    return _HelperCompiler(*contexts, None, kinds, None, flags, {}).compile_extra(function)
+    flags.forceinline = is_inlined
+    contexts = target.typing_context, target.target_context
+    return pipeline(*contexts, None, kinds, None, flags, {}).compile_extra(function)
