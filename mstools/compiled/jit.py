@@ -106,7 +106,7 @@ class Kernel(registry.CPUDispatcher):  # type: ignore[misc]
 @cache
 def _described(hint: Any) -> object:
     if isinstance(hint, np.dtype):
-        named = hint.base.fields or {}
+        named: Any = hint.base.fields or {}
         fields = [(name, _described(kind), *place) for name, (kind, *place) in named.items()]
         return hashlib.sha256(repr((fields or hint.base.str, hint.shape)).encode()).hexdigest()
     if isinstance(hint, type) and issubclass(hint, Record):

@@ -33,13 +33,15 @@ done = Counter()
 
 
 def check_that_the_checks_are_on():
-    """Both faults are in a helper, on a field of a record. The first is by only three cells."""
+    """The faults are on fields of records. The first is by only three cells, the last below 0."""
     field, game = allocate(Minefield), held(allocate(GameState))
     too_long = Deal(1, MAX_CELLS + 1, 0, 0, 0, 0)
     with pytest.raises(IndexError):
         deal_boards(field, too_long, 0, 0, np.empty((1, 1, MAX_CELLS + 1), np.bool_))
     with pytest.raises(IndexError):
         make_move(game, CLICK, 0, 4 * MAX_CELLS)
+    with pytest.raises(IndexError):
+        make_move(game, CLICK, 0, -2)
 
 
 def all_rules():
