@@ -19,9 +19,9 @@ from mstools.custom.loading import AnyStrategy, parse_strategy
 from mstools.custom.strategy import Chooser
 from mstools.errors import ImpossiblePositionError, InputError, unknown_name
 from mstools.model.cells import cells_where
-from mstools.model.crops import GivenEdges
+from mstools.model.crops import GivenEdges, checked_edges
 from mstools.model.position import Position
-from mstools.rules import FIRST_CLICKS, Cell, checked_cell, checked_number
+from mstools.rules import FIRST_CLICKS, MAX_CELLS, Cell, checked_cell, checked_number
 from mstools.solver.strategies import DEFAULT_STRATEGY, STRATEGIES, Strategy
 
 MAX_PLAYOUTS = 1_000_000
@@ -268,12 +268,13 @@ def _restated(
     position: Position, cropped: GivenEdges | None, density: float | None, mines_left: int | None
 ) -> Position:
     mines = position.mines if density is None else None
+    edges = position.cropped if cropped is None else checked_edges(cropped)
     if mines_left is not None:
         if density is not None:
             raise InputError("give the mines left or a density, not both")
         flags = len(position.flags)  # a counter goes below zero if there are too many
-        mines = flags + checked_number("the mines left", mines_left, least=-flags)
-    edges = position.cropped if cropped is None else cropped
+        most = MAX_CELLS if edges else len(position.hidden) - flags
+        mines = flags + checked_number("the mines left", mines_left, -flags, most)
     return Position(position.cells, mines, edges, position.unread)
 
 

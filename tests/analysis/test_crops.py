@@ -141,6 +141,7 @@ def test_the_counter_gives_the_total_with_the_flags():
         ({"density": float("nan")}, "between 0 and 1"),
         ({"density": 0.2, "mines_left": 1}, "not both"),
         ({"mines_left": -1}, "at least 0"),
+        ({"mines_left": 3}, "the mines left must be at most 2"),
         ({"cropped": "all", "strategy": "basic"}, "needs a whole board"),
     ],
 )

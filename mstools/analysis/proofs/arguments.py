@@ -78,7 +78,7 @@ class _Arguer:
         box, cases = min(splits, key=lambda split: sum(map(_length, split[1])))
         opening = f"there would be {len(cases)} cases"
         if (strictest := _strictest(demands, box)).need < len(box):
-            opening += f", as {strictest} would lack only {counted(strictest.need, 'mine')}"
+            opening += f", as {strictest} would need only {strictest.need} more"
         told = [opening]
         for mines, case in enumerate(cases):
             name = f"{label}{mines + 1}"
