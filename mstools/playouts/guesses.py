@@ -6,13 +6,16 @@ from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Array, Record, array
 from mstools.compiled.simd import LANES, sum_of
 from mstools.engine.view import View
-from mstools.solver.guessing import UNSOLVED, Solver, choose_guess
+from mstools.solver.endgame.layouts import MAX_UNKNOWN
+from mstools.solver.endgame.search import ALL_MOVES, GAVE_UP
+from mstools.solver.guessing import Solver, choose_guess, search_board
 from mstools.solver.logic.prove import Logic, risk
+from mstools.solver.logic.recount import count_in_order
 from mstools.solver.lookahead.candidates import consider
 from mstools.solver.lookahead.paths import can_probe
 from mstools.solver.lookahead.scoring import outcome_value, score_candidate
 from mstools.solver.memo import MEMO_SIZE, Memo, look_up
-from mstools.solver.stages import ENDGAME, FIFTY_FIFTY, FOLLOW_UP, NEAR_ENDGAME
+from mstools.solver.stages import FIFTY_FIFTY, FOLLOW_UP, NEAR_ENDGAME
 from mstools.solver.strategies import Settings
 
 CHOOSING_RIVALS = Settings(
@@ -91,18 +94,34 @@ def playout_guess(memory: Memory, view: View, solver: Solver, settings: Settings
     guess = memory.guesses[place]
     if memory.memo.keys[place] == key:
         return guess
-    memory.memo.keys[place], guess.cell = key, choose_guess(solver, settings)
-    guess.score, guess.is_solved = solver.win_chance, solver.win_chance != UNSOLVED
-    guess.effort = _effort_of_choice(solver)
+    memory.memo.keys[place] = key
+    if _solve(guess, solver, settings):
+        return guess
+    cell = choose_guess(solver, settings)
+    walks = solver.ahead.candidates.count if was_scored(solver) else 1
+    layouts = solver.endgame.layout_count * (solver.logic.stage == NEAR_ENDGAME)
+    guess.effort = _effort(solver, walks, layouts)
     if was_scored(solver):
-        appraise(guess, solver, guess.cell)
-    elif not guess.is_solved:
-        appraise_blindly(guess, solver, guess.cell)
+        appraise(guess, solver, cell)
+    else:
+        appraise_blindly(guess, solver, cell)
     return guess
 
 
 @helper
-def _effort_of_choice(solver: Solver) -> int:
-    walks = solver.ahead.candidates.count if was_scored(solver) else 1
-    layouts = solver.endgame.layout_count * (solver.logic.stage in (ENDGAME, NEAR_ENDGAME))
+def _solve(guess: Appraisal, solver: Solver, settings: Settings) -> bool:
+    """The search that `choose_guess` starts with. It ends a playout, so no cell need be chosen."""
+    if solver.logic.facts.unknown > MAX_UNKNOWN:
+        return False
+    count_in_order(solver.logic)
+    wins = search_board(solver, settings, settings.endgame_layouts, ALL_MOVES)
+    if wins == GAVE_UP:
+        return False
+    layouts = solver.endgame.layout_count
+    guess.score, guess.is_solved, guess.effort = wins / layouts, True, _effort(solver, 1, layouts)
+    return True
+
+
+@helper
+def _effort(solver: Solver, walks: int, layouts: int) -> int:
     return _GUESS_EFFORT + walks * tangle_of(solver.logic) + layouts * _LAYOUT_EFFORT
