@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 from mstools.cli.main import cli
+from tests.formats.pictures.drawn import game_in_play, screenshot
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = ["README.md", "boards/README.md", *sorted(f"docs/{p.name}" for p in ROOT.glob("docs/*.md"))]
@@ -59,6 +60,8 @@ class Reader:
         for name in re.findall(r"(?<!--out )(?<![\w/.-])\w+\.\w+", example):
             if name in SAMPLE_BY_COMMAND and not Path(name).exists():
                 assert self.run(*SAMPLE_BY_COMMAND[name].split(), "--out", name).exit_code == 0
+            elif name == "screenshot.png":
+                screenshot(game_in_play(9, 9, 10)[0]).save(name)
             elif name in SAMPLE_TEXT and not Path(name).exists():
                 Path(name).write_text(SAMPLE_TEXT[name])
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from mstools.formats.batch import Batch
 from mstools.formats.grids.rows import TypedGrid
 from mstools.formats.grids.symbols import Legend
+from mstools.formats.pictures.screenshot import Screenshot
 from mstools.formats.source import Source
 from mstools.model.board import Board
 from mstools.model.position import Position
@@ -18,7 +19,7 @@ class Codec:
     name: str
     extensions: tuple[str, ...] = ()  # the usual one first
     recognises: Callable[[Source], object] = lambda source: False
-    read: Callable[[Source], Iterable[Board | TypedGrid]] | None = None
+    read: Callable[[Source], Iterable[Board | TypedGrid | Screenshot]] | None = None
     legend: type[Legend] = Legend  # gives the grids of `read` their meaning
     write: Writer | None = None
     write_position: Callable[[Position], str | bytes] | None = None

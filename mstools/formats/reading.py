@@ -15,9 +15,11 @@ from mstools.formats.codecs import link, mbf, tatham
 from mstools.formats.grids.rows import TypedGrid
 from mstools.formats.grids.symbols import Legend
 from mstools.formats.names import REPLAY_EXTENSIONS, Reading
+from mstools.formats.pictures.screenshot import Screenshot
 from mstools.formats.registry import CODECS, INPUT_FORMATS
 from mstools.formats.source import Source
 from mstools.model.board import Board
+from mstools.model.crops import GivenEdges, checked_edges
 from mstools.model.position import GivenTotal, Position
 from mstools.storage.files import StrPath, input_name, open_input
 from mstools.storage.packing import unpacked
@@ -36,10 +38,19 @@ def read_boards(path: StrPath, **reading: Unpack[Reading]) -> Iterator[Board]:
             yield from contents.boards()
 
 
-def read_position(path: StrPath, mines: GivenTotal = None, **reading: Unpack[Reading]) -> Position:
-    """The position in a file; `mines` overrides the total, or is "unknown". Raises `InputError`."""
+def read_position(
+    path: StrPath,
+    mines: GivenTotal = None,
+    *,
+    cut: GivenEdges | None = None,
+    **reading: Unpack[Reading],
+) -> Position:
+    """The position in a file; `mines` overrides the total, or is "unknown". Raises `InputError`.
+
+    For a screenshot, `cut` overrides the edges at which it was found to be cropped.
+    """
     with _opened(os.fspath(path), reading) as contents:
-        return contents.position(mines)
+        return contents.position(mines, None if cut is None else checked_edges(cut))
 
 
 def read_either(
@@ -48,7 +59,7 @@ def read_either(
     """Whichever a file holds: boards, or a position. With `mines` it must be a position."""
     for file in _files(os.fspath(path)):
         with _opened(file, reading) as contents:
-            yield from contents.either() if mines is None else [contents.position(mines)]
+            yield from contents.either(mines)
 
 
 def parse_board(text: str, **reading: Unpack[Reading]) -> Board:
@@ -60,11 +71,15 @@ def parse_position(text: str, mines: GivenTotal = None, **reading: Unpack[Readin
 
 
 class _Contents(NamedTuple):
-    items: Iterator[Board | TypedGrid]
+    items: Iterator[Board | TypedGrid | Screenshot]
     legend: Legend
 
     def boards(self) -> Iterator[Board]:
         for item in self._at_least_one("board"):
+            if isinstance(item, Screenshot):
+                raise InputError(
+                    "a screenshot is a position, which does not say where the mines are"
+                )
             yield item if isinstance(item, Board) else self.legend.for_grid(item).board(item)
 
     def only_board(self) -> Board:
@@ -74,8 +89,10 @@ class _Contents(NamedTuple):
             raise InputError("expected one board, found several")
         return board
 
-    def position(self, mines: GivenTotal) -> Position:
+    def position(self, mines: GivenTotal, cut: tuple[str, ...] | None = None) -> Position:
         item = next(self._at_least_one("position"))
+        if isinstance(item, Screenshot):
+            return item.position(mines, cut)
         if isinstance(item, Board):
             raise InputError("this is a board, not a position with opened numbers")
         position = self.legend.for_grid(item).position(item, mines)
@@ -83,16 +100,20 @@ class _Contents(NamedTuple):
             raise InputError("expected one position, found several grids")
         return position
 
-    def either(self) -> Iterator[Board | Position]:
-        for item in self._at_least_one("board or position"):
-            if isinstance(item, Board):
+    def either(self, mines: GivenTotal) -> Iterator[Board | Position]:
+        for item in self._at_least_one("board or position" if mines is None else "position"):
+            if isinstance(item, Screenshot):
+                yield item.as_read(mines)
+            elif mines is not None:
+                yield self._replace(items=chain([item], self.items)).position(mines)
+            elif isinstance(item, Board):
                 yield item
             elif (legend := self.legend.for_grid(item)).is_position(item):
                 yield legend.position(item, None)
             else:
                 yield legend.board(item)
 
-    def _at_least_one(self, wanted: str) -> Iterator[Board | TypedGrid]:
+    def _at_least_one(self, wanted: str) -> Iterator[Board | TypedGrid | Screenshot]:
         first = next(self.items, None)
         if first is None:
             raise InputError(f"found no {wanted}")
@@ -115,9 +136,9 @@ def _contents(file: BinaryIO, suffix: str, reading: Reading) -> _Contents:
 
 def _detected(source: Source, suffix: str) -> Codec:
     """The format by what the file holds. The extension only explains damage."""
-    is_text = not _CONTROL.search(source.head_text, 0, 1000)
     for codec in CODECS:
-        if (is_text or codec.is_binary) and codec.recognises(source):
+        is_possible = codec.is_binary or not _CONTROL.search(source.head_text, 0, 1000)
+        if is_possible and codec.recognises(source):
             return codec
     if suffix in REPLAY_EXTENSIONS:
         advice = "export from it with `mstools review --board` or `--guess N`"

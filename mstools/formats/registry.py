@@ -12,12 +12,14 @@ from mstools.formats.codecs import (
     pictures,
     printout,
     rawvf,
+    screenshots,
     tatham,
     text,
 )
 
 # A file is in the first format that recognises it.
 CODECS = (
+    screenshots.CODEC,
     mbf.CODEC,
     *pictures.CODECS,
     boxed.CODEC,

@@ -21,10 +21,22 @@ class Source:
     def __init__(self, file: BinaryIO, reading: Reading) -> None:
         self.reading, self.legend, self.head = reading, Legend.of(reading), file.read(_CHUNK)
         # A terminal reports the end of its input only once.
-        rest = iter(partial(file.read, _CHUNK), b"") if len(self.head) == _CHUNK else ()
-        chunks = decoded(self.head, rest)
-        self.head_text = next(chunks)
-        self.lines = Lines(chain([self.head_text], chunks))
+        self._rest = iter(partial(file.read, _CHUNK), b"") if len(self.head) == _CHUNK else ()
+        self._text = decoded(self.head, self._rest)
+
+    @cached_property
+    def head_text(self) -> str:
+        return next(self._text)
+
+    @cached_property
+    def lines(self) -> Lines:
+        return Lines(chain([self.head_text], self._text))
+
+    def all_bytes(self, most: int) -> bytes:
+        data = b"".join([self.head, *islice(self._rest, most // _CHUNK)])
+        if len(data) > most:
+            raise InputError(f"it is over this format's limit of {most:,} bytes")
+        return data
 
     @cached_property
     def sample(self) -> list[Line]:

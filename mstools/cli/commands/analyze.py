@@ -61,7 +61,8 @@ def analyze(
 
     POSITION is a file; without one, or with -, paste it on standard input. It has a line
     ROWS COLS MINES and then the rows: 0 to 8 opened, . hidden, F flagged. Other programs'
-    formats are detected. --first-click matters only while nothing is open.
+    formats are detected, and so is a screenshot in PNG, JPEG or WebP, on which --plot then draws.
+    --first-click matters only while nothing is open.
 
     \b
     Examples:
@@ -73,6 +74,7 @@ def analyze(
     """
     from mstools.analysis import api
     from mstools.analysis.proofs.clashes import ClashError
+    from mstools.formats.pictures.screenshot import PicturedPosition
     from mstools.formats.reading import read_position
     from mstools.model.crops import checked_edges
     from mstools.views.analysis import print_analysis
@@ -84,7 +86,9 @@ def analyze(
     needs_total = not edges and mines_left is None and density is None
     if path == "-" and sys.stdin.isatty():
         click.echo("Paste the position, then press Ctrl-D (on Windows: Ctrl-Z, Enter).", err=True)
-    position = read_position(path, mines if needs_total else "unknown", **reading)
+    position = read_position(path, mines if needs_total else "unknown", cut=edges, **reading)
+    pictured = position if isinstance(position, PicturedPosition) else None
+    seen = pictured.fields() if pictured else {}
     if why is not None:
         checked_cell(why, position.rows, position.cols, "--why")
     stdout = sys.stdout
@@ -103,11 +107,17 @@ def analyze(
         )
     except ClashError as clash:
         if as_json:
-            click.echo(json.dumps(clash.to_dict()), stdout)
+            click.echo(json.dumps(clash.to_dict() | seen), stdout)
+        elif pictured:
+            click.echo(f"The picture was read as:\n{position}", err=True)
         raise
-    if plot is not None:
+    if plot is not None and pictured:
+        from mstools.views.overlay import save_overlay
+
+        save_overlay(found, pictured.screenshot, plot, force)
+    elif plot is not None:
         save_heat_map(found, plot, force)
     if as_json:
-        click.echo(json.dumps(found.to_dict(why)), stdout)
+        click.echo(json.dumps(found.to_dict(why) | seen), stdout)
     else:
         print_analysis(found, why)

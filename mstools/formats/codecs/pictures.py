@@ -1,4 +1,4 @@
-"""Pictures to print: puzzles as they open, with the solutions at the back. They are not read."""
+"""Pictures to print: puzzles as they open, with the solutions at the back."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,7 +8,7 @@ from mstools.formats.batch import Batch
 from mstools.formats.codec import Codec
 from mstools.model.position import Position
 
-_SIGNATURES = {"pdf": rb"%PDF-", "png": rb"\x89PNG", "svg": rb"(<\?xml[^<]*<!DOCTYPE |<)svg\b"}
+_SIGNATURES = {"pdf": rb"%PDF-", "svg": rb"(<\?xml[^<]*<!DOCTYPE |<)svg\b"}
 
 
 def _write(format: str, batches: Iterable[Batch]) -> Iterator[bytes]:
@@ -24,15 +24,15 @@ def _write_position(format: str, position: Position) -> bytes:
 
 
 def _codec(format: str) -> Codec:
-    signature = re.compile(_SIGNATURES[format])
+    signature = _SIGNATURES.get(format)  # a PNG is read as a screenshot
     return Codec(
         format,
         (f".{format}",),
-        recognises=lambda source: signature.match(source.head),
+        recognises=lambda source: signature and re.match(signature, source.head),
         write=partial(_write, format),
         write_position=partial(_write_position, format),
         is_binary=format != "svg",
     )
 
 
-CODECS = tuple(map(_codec, _SIGNATURES))
+CODECS = tuple(map(_codec, ("pdf", "png", "svg")))

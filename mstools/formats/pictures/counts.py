@@ -1,0 +1,54 @@
+"""Where a reading breaks the rules of the game."""
+
+import numpy as np
+import numpy.typing as npt
+
+from mstools.model.cells import Mask, neighbour_counts
+from mstools.model.crops import EDGES, with_unseen_border
+from mstools.rules import HIDDEN
+
+Cells = npt.NDArray[np.int8]
+
+
+def starved(cells: Cells, cut: tuple[str, ...]) -> Mask:
+    """The numbers with too few unopened neighbours."""
+    bordered, seen = _bordered(cells, cut)
+    return ((bordered < HIDDEN) & (bordered > neighbour_counts(bordered >= HIDDEN)))[seen]
+
+
+def unmet(cells: Cells, cut: tuple[str, ...]) -> Mask:
+    """The numbers that cannot be met, once all that is evident is filled in."""
+    return _followed(cells, cut)[0]
+
+
+def evidently_safe(cells: Cells, cut: tuple[str, ...]) -> Mask:
+    return _followed(cells, cut)[1]
+
+
+def starving_edges(cells: Cells, cut: tuple[str, ...]) -> tuple[str, ...]:
+    """The other edges beyond which the board must go on, for its numbers to be met."""
+    faults = unmet(cells, cut).sum()
+    return tuple(edge for edge in EDGES if unmet(cells, (*cut, edge)).sum() < faults / 2)
+
+
+def _followed(cells: Cells, cut: tuple[str, ...]) -> tuple[Mask, Mask]:
+    """The broken numbers and the safe cells, by what each number shows alone, over and over."""
+    needs, seen = _bordered(cells, cut)
+    unknown, is_number = needs >= HIDDEN, needs < HIDDEN
+    broken, all_safe = np.zeros_like(unknown), np.zeros_like(unknown)
+    while True:
+        room = neighbour_counts(unknown)
+        broken |= is_number & ((needs < 0) | (needs > room))
+        is_sound = is_number & ~broken
+        mines = unknown & (neighbour_counts(is_sound & (needs == room)) > 0)
+        safe = unknown & (neighbour_counts(is_sound & (needs == 0)) > 0)
+        if not (mines | safe).any():
+            return broken[seen], all_safe[seen]
+        needs = needs - neighbour_counts(mines)
+        unknown &= ~(mines | safe)
+        all_safe |= safe
+
+
+def _bordered(cells: Cells, cut: tuple[str, ...]) -> tuple[Cells, tuple[slice, slice]]:
+    bordered, (top, left) = with_unseen_border(cells, cut)
+    return bordered, (slice(top, top + cells.shape[0]), slice(left, left + cells.shape[1]))

@@ -1,0 +1,153 @@
+"""Which tiles of a lattice are the board, and at which edges it goes on.
+
+Each tile speaks for or against being a cell, and the board is the rectangle with most in favour.
+A sign speaks for it, and so does a blank with borders, since the lines between cells do not go on
+into a frame.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mstools.formats.pictures.network import BLANK, CLUTTER, SIDE, Floats
+from mstools.formats.pictures.screenshot import level_total
+from mstools.formats.pictures.tiles import MARGIN, Tiles
+from mstools.model.cells import Mask, neighbour_counts
+from mstools.model.crops import EDGES
+
+# What a tile says for a rectangle that holds it.
+_SIGN, _BORDERED, _PLAIN, _FOREIGN, _CLUTTERED, _CUT = 2.0, 1.0, -0.1, -1.0, -2.0, -1000.0
+_SAME_COLOUR = 8  # of 255
+_LEAST_FRAME = 4  # in a tile's pixels: anything nearer may be the cell's own border
+
+
+class Extent(NamedTuple):
+    rows: slice
+    cols: slice
+    worth: float  # how much speaks for a board here
+
+
+def extent_of(tiles: Tiles) -> Extent:
+    """The rectangle of tiles that looks most like a board."""
+    chances = np.exp(tiles.log_chances)
+    blank, clutter = chances[..., BLANK], chances[..., CLUTTER]
+    signs = (1 - blank - clutter) * np.where(tiles.borders >= 2, _SIGN, _SIGN / 2)
+    drawn = np.where(tiles.is_whole, signs + clutter * _CLUTTERED, _CUT)
+    # The numbers of a first rough rectangle show what the blanks of this skin look like.
+    rows, cols, _ = _richest(drawn + blank * np.where(tiles.borders >= 3, 0.2, -0.2))
+    numbers = np.zeros(blank.shape, int)
+    numbers[rows, cols] = tiles.numbers[rows, cols]
+    rows, cols, worth = _richest(drawn + blank * _worths_of_blanks(tiles, numbers))
+    is_empty = tiles.is_blank & tiles.is_whole & _like_open(tiles, numbers > 0)
+    above, left = tiles.seams
+    rows = _with_empty_lines(rows, is_empty[:, cols], above[:, cols])
+    return Extent(rows, _with_empty_lines(cols, is_empty[rows].T, left[rows].T), worth)
+
+
+def edges_of(board: Tiles) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The edges at which the board is seen to go on, and those with nothing seen beyond them."""
+    (down, across), (width, height), mosaic = board.lattice, board.picture.size, board.mosaic
+    rooms = np.array([down.start, height - down.end, across.start, width - across.end])
+    rooms *= SIDE / np.repeat([down.pitch, across.pitch], 2)
+    turned, cover = mosaic.swapaxes(0, 1), _seamless_cover(board, board.numbers)
+    sides = list(zip(EDGES, (mosaic, mosaic[::-1], turned, turned[::-1]), rooms, strict=True))
+    seen = [(edge, side, room) for edge, side, room in sides if room >= _LEAST_FRAME]
+    # Beside a board of a standard size, a few lines are rather those of buttons.
+    least = 0.7 if level_total(board.lattice.shape) else 0.3
+    cut = (
+        edge for edge, side, room in seen if _going_on(side, room, board.papers[cover][:1]) >= least
+    )
+    return tuple(cut), tuple(edge for edge, _, room in sides if room < _LEAST_FRAME)
+
+
+def _with_empty_lines(lines: slice, is_empty: Mask, seams: Mask) -> slice:
+    """The lines and any of mere zeros without borders beside them, if a rim is drawn past those."""
+
+    def more(empties: Mask, borders: Mask) -> int:
+        is_rim = borders.mean(axis=1) > 0.8
+        count = int(is_rim.argmax())
+        return count if empties[:count].all() else 0
+
+    before = more(is_empty[: lines.start][::-1], seams[lines.start :: -1])
+    return slice(
+        lines.start - before, lines.stop + more(is_empty[lines.stop :], seams[lines.stop :])
+    )
+
+
+def _going_on(mosaic: Floats, room: float, covers: Floats) -> float:
+    """The share of the columns whose lines, or seamless cover, go on into the `room` above."""
+    above = slice(MARGIN - min(round(room), 2 * _LEAST_FRAME), MARGIN - _LEAST_FRAME + 1)
+    strip = mosaic[above, MARGIN + SIDE // 2 : -MARGIN - SIDE // 2]
+    line = strip.mean(axis=0).reshape(-1, SIDE, 3)
+    changes = np.abs(line[:, 2:] - line[:, :-2]).max(axis=(1, 2), initial=0) > _SAME_COLOUR
+    return 1 if not len(line) or _like(line[:, 0], covers).any() else float(changes.mean())
+
+
+def _worths_of_blanks(tiles: Tiles, numbers: Floats) -> Floats:
+    is_number = numbers > 0
+    is_shore = tiles.is_blank & (neighbour_counts(is_number) > 0)
+    is_like_open = _like_open(tiles, is_number)
+    is_known = is_like_open | _like(tiles.papers, tiles.papers[is_shore]) | ~is_shore.any()
+    is_inland = is_shore & (tiles.borders < 3) & _between(is_number & is_like_open)
+    is_plain = is_like_open | _like(tiles.papers, tiles.papers[is_inland])
+    return np.select(
+        [_seamless_cover(tiles, numbers), tiles.borders >= 3, is_plain],
+        [_BORDERED, np.where(is_known, _BORDERED, _BORDERED / 2), _PLAIN],
+        _FOREIGN,
+    )
+
+
+def _seamless_cover(tiles: Tiles, numbers: Floats) -> Mask:
+    """The hidden cells, if the skin draws them as one shape without borders between them.
+
+    Unlike a background, they are what the numbers beside them need, and all that those need.
+    """
+    is_like_open = _like_open(tiles, numbers > 0)
+    numbers = numbers * is_like_open
+    is_number = numbers > 0
+    is_shore = tiles.is_blank & ~is_like_open & (neighbour_counts(is_number) > 0)
+    is_marked = ~tiles.is_blank & ~is_number
+    while is_shore.any():
+        is_cover = tiles.is_blank & _like(tiles.papers, tiles.papers[is_shore][:1])
+        needy = (numbers > neighbour_counts(~is_number & ~is_cover)).sum()
+        is_needed = needy > (is_number & (neighbour_counts(is_cover) > 0)).sum() / 12
+        is_enough = (numbers > neighbour_counts(is_marked | is_cover)).sum() < is_number.sum() / 6
+        if is_needed and is_enough and (tiles.borders[is_shore & is_cover] == 4).mean() < 0.4:
+            return is_cover
+        is_shore &= ~is_cover
+    return np.zeros_like(is_shore)
+
+
+def _like_open(tiles: Tiles, is_number: Mask) -> Mask:
+    """The tiles with a paper that many numbers have, so not that of a counter's digits."""
+    papers = tiles.papers[is_number][:500]
+    shares = (np.abs(papers[:, None] - papers).max(axis=-1) < _SAME_COLOUR).sum(axis=1)
+    return _like(tiles.papers, papers[shares >= len(papers) / 5])
+
+
+def _between(chosen: Mask) -> Mask:
+    """The tiles of the smallest rectangle that holds the chosen ones."""
+    inside, (rows, cols) = np.zeros_like(chosen), chosen.nonzero()
+    if len(rows):
+        inside[rows.min() : rows.max() + 1, cols.min() : cols.max() + 1] = True
+    return inside
+
+
+def _like(colours: Floats, examples: Floats) -> Mask:
+    """Which of the colours are among the examples."""
+    palette = np.unique(examples // 4 * 4 + 2, axis=0)[:64]
+    return (np.abs(colours[..., None, :] - palette).max(axis=-1) < _SAME_COLOUR).any(axis=-1)
+
+
+def _richest(worths: Floats) -> Extent:
+    """The rectangle with the greatest sum."""
+    sums = np.pad(worths.cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))
+    best = Extent(slice(0, 1), slice(0, 1), -np.inf)
+    for top in range(len(worths)):
+        bands = sums[top + 1 :] - sums[top]
+        gains = bands[:, 1:] - np.minimum.accumulate(bands[:, :-1], axis=1)
+        height, right = map(int, np.unravel_index(gains.argmax(), gains.shape))
+        if gains[height, right] > best.worth:
+            left = int(bands[height, : right + 1].argmin())
+            best = Extent(slice(top, top + height + 1), slice(left, right + 1), float(gains.max()))
+    return best

@@ -1,0 +1,92 @@
+"""What each cell of a board is, and which of them stay in doubt.
+
+Tiles that look alike are named together. The network names the signs, and where it hesitates the
+rules choose.
+"""
+
+import numpy as np
+
+from mstools.errors import InputError
+from mstools.formats.pictures.blanks import SURE, tell_blanks_apart
+from mstools.formats.pictures.counts import Cells, unmet
+from mstools.formats.pictures.looks import sign_groups
+from mstools.formats.pictures.network import BLANK, CLUTTER, MINE, QUESTION, Floats, normalised
+from mstools.formats.pictures.tiles import Tiles
+from mstools.model.cells import Mask, neighbour_counts
+from mstools.rules import FLAGGED, HIDDEN
+
+# The cell that each sign stands for, until the blanks are told apart.
+_CELL_OF = np.array([*range(BLANK), HIDDEN, FLAGGED, HIDDEN, HIDDEN, HIDDEN], np.int8)
+
+# Evidence is in log odds.
+_UNMET_NUMBER, _OVERFLAGGED_NUMBER = 3.0, 1.0
+_MOST_TRIALS = 40  # of other names for a group: more doubts than this mean a poor picture
+_PATTERNED = 12  # so many alike that have no known sign are hidden cells with a pattern
+
+
+def named(tiles: Tiles, cut: tuple[str, ...]) -> tuple[Cells, Mask]:
+    """The cells and those in doubt. Raises `InputError` if the mines are shown."""
+    scores, groups = _pooled(tiles)
+    signs = scores.argmax(axis=-1)
+    if ((signs == MINE) & (scores.max(axis=-1) > np.log(0.7))).sum() > 1:
+        raise InputError("the game in the picture is over: it shows the mines")
+    cells = _CELL_OF[scores[..., :MINE].argmax(axis=-1)]
+    # Zeros come in patches: a round sign that is always alone is some mark.
+    if not (neighbour_counts(signs == 0)[signs == 0]).any():
+        signs[signs == 0] = CLUTTER
+    cells[signs >= MINE] = HIDDEN
+    doubts = tell_blanks_apart(tiles, cells, (signs == BLANK) | (signs == QUESTION), cut)
+    doubts |= (signs == MINE) | (signs == CLUTTER)
+    trials = _MOST_TRIALS
+    for group in groups:
+        score = scores[group][0]
+        rivals = np.flatnonzero(score > score.max() - SURE - 1)
+        if len(rivals) > 1 and not doubts[group].all():
+            trials -= 1
+            doubts[group] |= trials < 0 or not _settle(cells, group, score, rivals.tolist(), cut)
+    return cells, doubts | _suspects(cells, doubts, cut)
+
+
+def _pooled(tiles: Tiles) -> tuple[Floats, list[Mask]]:
+    """The log chances of the signs, shared within each group, and the groups, largest first."""
+    scores = tiles.log_chances.copy()
+    is_drawn = scores[..., BLANK] < np.log(0.9)
+    numbers = np.full(is_drawn.shape, -1)
+    numbers[is_drawn] = sign_groups(tiles.pixels[is_drawn])
+    groups = sorted((numbers == n for n in np.unique(numbers[is_drawn])), key=lambda g: -g.sum())
+    for group in groups:
+        scores[group] = shared = normalised(scores[group].mean(axis=0))
+        if shared.argmax() == CLUTTER and group.sum() >= _PATTERNED:
+            scores[group] = np.where(np.arange(len(shared)) == BLANK, 0, -np.inf)
+    return scores, groups
+
+
+def _settle(
+    cells: Cells, group: Mask, score: Floats, rivals: list[int], cut: tuple[str, ...]
+) -> bool:
+    """Give a group the cell that fits its looks and the rules best. Tell whether that is sure."""
+    as_blank = cells[group][0] if score.argmax() in (BLANK, QUESTION) else HIDDEN
+    evidence: dict[int, float] = {}
+    for sign in set(rivals) - {CLUTTER}:
+        cells[group] = cell = int(as_blank if sign in (BLANK, QUESTION) else _CELL_OF[sign])
+        evidence[cell] = max(evidence.get(cell, -np.inf), score[sign] - _misfit(cells, cut))
+    best, *others = sorted(evidence, key=lambda cell: -evidence[cell])
+    cells[group] = best
+    is_clear = all(evidence[best] - evidence[other] > SURE for other in others)
+    return is_clear and bool(score[CLUTTER] < np.log(0.25))
+
+
+def _misfit(cells: Cells, cut: tuple[str, ...]) -> float:
+    overflagged = neighbour_counts(cells == FLAGGED) > cells
+    overflagged &= cells < HIDDEN
+    return float(_UNMET_NUMBER * unmet(cells, cut).sum() + _OVERFLAGGED_NUMBER * overflagged.sum())
+
+
+def _suspects(cells: Cells, doubts: Mask, cut: tuple[str, ...]) -> Mask:
+    """The opened cells at and around whatever breaks the rules, with the doubtful ones unread."""
+    suspects = (cells == 0) & (neighbour_counts((cells >= HIDDEN) & ~doubts) > 0)
+    if suspects.sum() > (cells == 0).sum() / 4:  # then they are hardly zeros at all
+        suspects = cells == 0
+    while (broken := unmet(np.where(doubts | suspects, np.int8(HIDDEN), cells), cut)).any():
+        suspects |= broken | (neighbour_counts(broken) > 0)
+    return suspects

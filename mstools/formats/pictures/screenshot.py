@@ -1,0 +1,104 @@
+"""What was read in a screenshot, and the position that may be relied on."""
+
+import logging
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mstools.formats.pictures.counts import Cells, evidently_safe
+from mstools.model.cells import Mask, cells_where
+from mstools.model.position import GivenTotal, Position
+from mstools.rules import FLAGGED, HIDDEN, PRESETS, Cell
+from mstools.words import counted, listed
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+    from mstools.formats.pictures.lattices import Lattice
+
+log = logging.getLogger(__name__)
+
+_USUAL_LEVELS = [PRESETS[name] for name in ("beginner", "beginner8", "intermediate", "expert")]
+_GOOGLE_LEVELS = [(8, 10, 10), (14, 18, 40), (20, 24, 99)]
+_MOST_NAMED = 40
+
+
+def level_total(shape: tuple[int, ...]) -> int | None:
+    """The mines of the standard level that has this size, either way up."""
+    totals = {(rows, cols): mines for rows, cols, mines in _USUAL_LEVELS + _GOOGLE_LEVELS}
+    return totals.get((min(shape), max(shape)))
+
+
+@dataclass(frozen=True, eq=False)
+class Screenshot:
+    """The likeliest `cells` of a `lattice` in a `picture`, and the edges that are `cut`."""
+
+    picture: "Image.Image"
+    lattice: "Lattice"
+    cells: Cells
+    doubts: Mask
+    cut: tuple[str, ...]
+
+    @property
+    def doubtful(self) -> list[Cell]:
+        return cells_where(self.doubts)
+
+    def as_read(self, mines: GivenTotal) -> Position:
+        """The likeliest cells, doubtful or not, to be written down and mended."""
+        total = self._total(mines, self.cut)
+        if self.cut:
+            log.info("The text does not say so: analyze it with --cropped %s.", ",".join(self.cut))
+        if self.doubtful:
+            log.info("Check what is doubtful: %s.", self._doubts())
+        return Position(self.cells, total)
+
+    def position(self, mines: GivenTotal, cut: tuple[str, ...] | None = None) -> "PicturedPosition":
+        """The position in which nothing rests on a doubtful cell. `cut` overrides the edges."""
+        cut = self.cut if cut is None else cut
+        total = self._total(mines, cut)
+        if cut and cut == self.cut:
+            log.info("If the picture has the whole board, add --cropped none.")
+        if self.doubtful:
+            log.info("Doubtful, and so not relied on: %s.", self._doubts())
+            log.info("To mend the reading, `mstools convert` writes it as text.")
+        return PicturedPosition(self, total, cut)
+
+    def _total(self, mines: GivenTotal, cut: tuple[str, ...]) -> int | None:
+        """The total that applies. Tells the user what was read."""
+        rows, cols = self.cells.shape
+        extent = f"cut at the {listed(cut)}" if cut else "a whole board"
+        log.info("Read %sx%s cells from the picture, %s.", rows, cols, extent)
+        if mines is not None:
+            return None if mines == "unknown" else mines
+        total = level_total((rows, cols))
+        if cut or total is None or (self.cells == FLAGGED).sum() > total:
+            return None
+        level = counted(total, "mine")
+        log.info("Taking %s, as the standard level of that size has; --mines overrides it.", level)
+        return total
+
+    def _doubts(self) -> str:
+        names = [*map(str, range(HIDDEN)), "hidden", "a flag"]
+        readings = (f"{cell} read as {names[self.cells[cell]]}" for cell in self.doubtful)
+        return listed(readings, longest=_MOST_NAMED)
+
+
+class PicturedPosition(Position):
+    """A position from a `screenshot`.
+
+    A `doubtful` cell could be anything, even a mine, so it is hidden here. Only where the other
+    numbers show it to be safe does it stay open, and then it is `unread`.
+    """
+
+    def __init__(self, screenshot: Screenshot, mines: int | None, cut: tuple[str, ...]) -> None:
+        self.screenshot, self.doubtful = screenshot, screenshot.doubtful
+        read = screenshot.cells
+        cautious = np.where(screenshot.doubts, np.int8(HIDDEN), read)
+        is_unread = (read < HIDDEN) & evidently_safe(cautious, cut)
+        super().__init__(np.where(is_unread, read, cautious), mines, cut, cells_where(is_unread))
+
+    def fields(self) -> dict[str, object]:
+        """What was read, as plain data for JSON."""
+        rows = Position(self.screenshot.cells, None).to_text().splitlines()[1:]
+        return {"cells": rows, "doubtful": self.doubtful}

@@ -1,0 +1,102 @@
+"""A picture, cut into the squares of a lattice."""
+
+from functools import cached_property
+
+import numpy as np
+from PIL import Image
+
+from mstools.formats.pictures.lattices import Lattice
+from mstools.formats.pictures.network import (
+    BLANK,
+    INNER,
+    SIDE,
+    SIGNS,
+    Floats,
+    log_chances,
+    paper_of,
+)
+from mstools.model.cells import Mask
+
+MARGIN = SIDE // 2  # of the picture around the lattice, in the tiles' pixels
+_NEAR_LINE = 4  # how far a border may be from where the lattice has it
+_FLAT = 6  # of 255: a tile with less contrast inside is blank
+_FAINTEST_SEAM = 3.5
+_MOST_MISSING_PIXELS, _MOST_MISSING_SHARE = 2.5, 0.05  # of a cell that counts as whole
+
+
+class Tiles:
+    """The `pixels` of each tile, as (rows, cols, SIDE, SIDE, 3), and what can be seen in them."""
+
+    def __init__(self, picture: Image.Image, lattice: Lattice) -> None:
+        self.picture, self.lattice = picture, lattice
+        self.mosaic = _mosaic(picture, lattice)
+        rows, cols = lattice.shape
+        inside = self.mosaic[MARGIN:-MARGIN, MARGIN:-MARGIN]
+        self.pixels = inside.reshape(rows, SIDE, cols, SIDE, 3).swapaxes(1, 2)
+
+    @cached_property
+    def is_whole(self) -> Mask:
+        """The tiles that are in the picture."""
+        seen = []
+        for ruler, size in zip(self.lattice, self.picture.size[::-1], strict=True):
+            marks = ruler.start + ruler.pitch * np.arange(ruler.length + 1)
+            missing = ruler.pitch - np.diff(marks.clip(0, size))
+            seen.append(missing < max(_MOST_MISSING_PIXELS, _MOST_MISSING_SHARE * ruler.pitch))
+        return np.outer(*seen)
+
+    @cached_property
+    def log_chances(self) -> Floats:
+        """Of each sign on each tile. The network is asked only where there is something to see."""
+        inner = self.pixels[:, :, INNER, INNER]
+        is_drawn = np.abs(inner - inner[:, :, :1, :1]).max(axis=(2, 3, 4)) > _FLAT
+        found = np.tile(np.where(np.arange(SIGNS) == BLANK, 0, -8.0), (*is_drawn.shape, 1))
+        found[is_drawn] = log_chances(self.pixels[is_drawn].astype(np.float32))
+        return found
+
+    @cached_property
+    def is_blank(self) -> Mask:
+        return self.log_chances.argmax(axis=-1) == BLANK
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """The digit on each tile that clearly has one, and 0 on the others."""
+        digits = self.log_chances[..., :BLANK]
+        return np.where(digits.max(axis=-1) > np.log(0.8), digits.argmax(axis=-1), 0)
+
+    @cached_property
+    def papers(self) -> Floats:
+        return paper_of(self.pixels)
+
+    @cached_property
+    def seams(self) -> tuple[Mask, Mask]:
+        """Whether a border is drawn above each tile, and to its left; also past the last."""
+        return _seams(self.mosaic, slice(6, 18)), _seams(self.mosaic.swapaxes(0, 1), slice(6, 18)).T
+
+    @cached_property
+    def borders(self) -> Floats:
+        """How many of its sides are drawn, for each tile."""
+        above, left = (seams.astype(np.float32) for seams in self.seams)
+        return above[:-1] + above[1:] + left[:, :-1] + left[:, 1:]
+
+
+def _seams(mosaic: Floats, along: slice) -> Mask:
+    """For each line between rows, and each column, whether the colour changes across it."""
+    inside = mosaic[:, MARGIN:-MARGIN]
+    means = inside.reshape(len(mosaic), -1, SIDE, 3)[:, :, along].mean(axis=2)
+    lines = np.arange(MARGIN, len(mosaic), SIDE)[:, None]
+    bands = means[lines + np.arange(-_NEAR_LINE, _NEAR_LINE)]
+    return np.abs(bands[:, 2:] - bands[:, :-2]).max(axis=(1, 3)) > _FAINTEST_SEAM
+
+
+def _mosaic(picture: Image.Image, lattice: Lattice) -> Floats:
+    """The lattice and a margin at `SIDE` pixels a cell. Past the picture, its rim is repeated."""
+    spans, pads = [], []
+    for ruler, size in zip(lattice, picture.size[::-1], strict=True):
+        step, start = ruler.pitch / SIDE, ruler.at(-MARGIN / SIDE)
+        count = ruler.length * SIDE + 2 * MARGIN
+        first, last = max(0, int(np.ceil(-start / step))), min(count, int((size - start) / step))
+        spans.append((max(0, start + first * step), min(size, start + last * step), last - first))
+        pads.append((first, count - last))
+    (top, bottom, height), (left, right, width) = spans
+    scaled = picture.resize((width, height), Image.Resampling.BILINEAR, (left, top, right, bottom))
+    return np.pad(np.asarray(scaled), (*pads, (0, 0)), "edge").astype(np.int16)

@@ -1,0 +1,92 @@
+"""An analysis drawn on the screenshot that it was read from."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from mstools.analysis.api import Analysis
+from mstools.errors import InputError
+from mstools.formats.pictures.lattices import Lattice, Ruler
+from mstools.formats.pictures.screenshot import Screenshot
+from mstools.model.cells import neighbour_counts
+from mstools.rules import HIDDEN
+from mstools.storage.files import StrPath, atomic_write
+from mstools.views.colours import BEST_MOVE, Colours
+from mstools.views.heat_map import save_heat_map
+from mstools.views.marks import marks_of
+from mstools.words import listed
+
+Box = tuple[float, float, float, float]
+
+_FORMATS = {"png": "PNG", "jpg": "JPEG", "jpeg": "JPEG", "webp": "WEBP", "pdf": "PDF"}
+_LEAST_PITCH = 22  # pixels: a picture with smaller cells is enlarged, to make room for the text
+_DOUBT, _LABEL = Colours("#ffffff", "#ff00c8"), Colours("#ffffff", "#1a1a1a")
+
+
+def save_overlay(analysis: Analysis, screenshot: Screenshot, path: StrPath, force: bool) -> None:
+    """The extension chooses the format. An SVG holds no pixels, so it gets the heat map."""
+    extension = Path(path).suffix.lower().removeprefix(".")
+    if extension == "svg":
+        return save_heat_map(analysis, path, force)
+    if extension not in _FORMATS:
+        choice = listed([*_FORMATS, "svg"], "or")
+        raise InputError(f"cannot draw {path}: its extension must be {choice}")
+    with atomic_write(path, force) as file:
+        overlay(analysis, screenshot).save(file, _FORMATS[extension], quality=92, compress_level=2)
+    return None
+
+
+def overlay(analysis: Analysis, screenshot: Screenshot) -> Image.Image:
+    """The picture with marks on the cells that the numbers touch, and on any that are certain."""
+    zoom = int(np.ceil(_LEAST_PITCH / min(ruler.pitch for ruler in screenshot.lattice)))
+    width, height = screenshot.picture.size
+    picture = screenshot.picture.resize((zoom * width, zoom * height), Image.Resampling.NEAREST)
+    lattice = Lattice(
+        *(Ruler(zoom * r.start, zoom * r.pitch, r.length) for r in screenshot.lattice)
+    )
+    pen, cells = ImageDraw.Draw(picture), analysis.position.cells
+    is_touched = neighbour_counts(cells < HIDDEN) > 0
+    for row, line in enumerate(marks_of(analysis)):
+        for col, (sign, percent, colours) in enumerate(line):
+            is_news = is_touched[row, col] or percent is None or colours == BEST_MOVE
+            if cells[row, col] >= HIDDEN and is_news and (sign, percent) != ("F", None):
+                text = sign if percent is None else f"{percent}%"
+                _badge(pen, _part(lattice.box(row, col), 0.1, 0.9), text, colours)
+    for cell in screenshot.doubtful:
+        box = lattice.box(*cell)
+        pen.rectangle(box, outline=_DOUBT.paper, width=round(lattice.down.pitch / 12))
+        _badge(pen, _part(box, 0, 0.45), "?", _DOUBT)
+    _add_labels(pen, lattice)
+    return picture
+
+
+def _add_labels(pen: ImageDraw.ImageDraw, lattice: Lattice) -> None:
+    """Number the rows and columns: outside the board if there is room, else in cells' corners."""
+    (down, across), size = lattice, 0.45 * min(ruler.pitch for ruler in lattice)
+    top, left = max(0, down.start - size), max(0, across.start - size)
+    corners = [(across.at(col + 0.5) - size / 2, top, col) for col in range(across.length)]
+    corners += [(left, down.at(row + 0.5) - size / 2, row) for row in range(down.length)]
+    for x, y, number in corners:
+        _badge(pen, (x, y, x + size, y + size), str(number), _LABEL)
+
+
+def _part(box: Box, start: float, end: float) -> Box:
+    """The part of a box between two shares of its diagonal."""
+    left, top, right, bottom = box
+    width, height = right - left, bottom - top
+    return left + start * width, top + start * height, left + end * width, top + end * height
+
+
+def _badge(pen: ImageDraw.ImageDraw, box: Box, text: str, colours: Colours) -> None:
+    left, top, right, bottom = box
+    side = min(right - left, bottom - top)
+    pen.rounded_rectangle(box, side / 6, colours.paper)
+    font = _font(round(side * min(0.8, 1.45 / len(text))))
+    pen.text(((left + right) / 2, (top + bottom) / 2), text, colours.ink, font, anchor="mm")
+
+
+@cache
+def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(size)

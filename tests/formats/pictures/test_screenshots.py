@@ -1,0 +1,185 @@
+"""Reading pictures, against the positions that they were drawn from."""
+
+import csv
+import json
+import struct
+import sys
+import zlib
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageOps
+
+import mstools
+from mstools.errors import InputError
+from mstools.formats.pictures.steps import read_screenshot
+from mstools.model.cells import cells_where
+from mstools.rules import FLAGGED, HIDDEN
+from tests.formats.pictures.drawn import (
+    LEFT,
+    TOP,
+    encoded,
+    game_in_play,
+    in_window,
+    screenshot,
+    skinned_board,
+)
+
+CELLS, MINED = game_in_play()
+
+
+def rows_of(cells):
+    return mstools.Position(cells, None).to_text().splitlines()[1:]
+
+
+def blotted(picture, row, col, pitch=24):
+    x, y = LEFT + pitch * (col + 0.5), TOP + pitch * (row + 0.5)
+    pen = ImageDraw.Draw(picture)
+    pen.rectangle((x - 11, y - 11, x + 11, y + 11), "yellow")
+    pen.rectangle((x - 11, y - 11, x, y), "purple")
+    pen.rectangle((x, y, x + 11, y + 11), "purple")
+    return picture
+
+
+@pytest.mark.parametrize(
+    ("format", "pitch"), [("PNG", 16), ("PNG", 21.37), ("JPEG", 30.5), ("WEBP", 47.2), ("PNG", 180)]
+)
+def test_any_format_at_any_scale(format, pitch):
+    shot = read_screenshot(encoded(screenshot(CELLS, pitch), format))
+    assert (rows_of(shot.cells), shot.doubtful, shot.cut) == (rows_of(CELLS), [], ())
+    assert shot.lattice.box(0, 0)[:2] == pytest.approx((LEFT, TOP), abs=pitch / 10)
+
+
+@pytest.mark.parametrize("mode", ["L", "P", "RGBA", "I;16", "turned"])
+def test_pixels_as_programs_save_them(mode):
+    picture, exif = screenshot(CELLS), Image.Exif()
+    if mode == "turned":
+        picture, exif[0x0112] = picture.rotate(90, expand=True), 6
+    elif mode == "I;16":
+        picture = Image.fromarray(np.asarray(picture.convert("L"), np.uint16) * 257)
+    else:
+        picture = picture.quantize() if mode == "P" else picture.convert(mode)
+    assert rows_of(read_screenshot(encoded(picture, exif=exif)).cells) == rows_of(CELLS)
+
+
+def test_made_up_skins_are_mostly_exact_and_never_silently_wrong():
+    exact = 0
+    for seed in range(100, 120):
+        cells, _ = game_in_play(seed=seed)
+        picture = in_window(skinned_board(cells, seed), cells.shape, 20 + seed % 17 * 1.3)
+        try:
+            shot = read_screenshot(encoded(picture))
+        except InputError:
+            continue
+        assert shot.cells.shape == cells.shape, seed
+        assert set(cells_where(shot.cells != cells)) <= set(shot.doubtful), seed
+        exact += (shot.cells == cells).all()
+    assert exact >= 17
+
+
+def test_real_screenshots(shared_data):
+    folder = shared_data / "screenshots"
+    with (folder / "SOURCES.tsv").open(encoding="utf-8") as file:
+        kept = [folder / row["file"] for row in csv.DictReader(file, delimiter="\t")]
+    kept = [path for path in kept if path.exists()]
+    assert kept
+    for path in kept:
+        truth = path.with_suffix(".txt").read_text().splitlines()[1:]
+        assert rows_of(read_screenshot(path.read_bytes()).cells) == truth, path.name
+
+
+def test_cut_cells_are_left_out_and_their_edges_are_cropped(tmp_path):
+    picture = screenshot(CELLS)
+    picture.crop((LEFT + 36, 0, picture.width, TOP + 7 * 24 + 14)).save(tmp_path / "crop.png")
+    position = mstools.read_position(tmp_path / "crop.png")
+    assert rows_of(position.cells) == rows_of(CELLS[:7, 2:])
+    assert (position.cropped, position.mines) == (("bottom", "left"), None)
+
+
+def test_a_board_with_nothing_around_it_is_a_crop_unless_the_user_knows_better(run, tmp_path):
+    screenshot(CELLS).crop((LEFT, TOP, LEFT + 12 * 24, TOP + 9 * 24)).save(tmp_path / "a.png")
+    result = run("analyze", "a.png", "--json")
+    assert len(json.loads(result.stdout)["cropped"]) == 4
+    assert "--cropped none" in result.stderr
+    assert "18 mines in all" in run("analyze", "a.png", "--cropped", "none", "--mines", 18).stdout
+
+
+def test_a_standard_size_takes_its_total_and_says_so(run):
+    picture = encoded(screenshot(game_in_play(9, 9, 10)[0]))
+    result = run("analyze", input=picture)
+    assert "Taking 10 mines" in result.stderr
+    assert "9x9, 10 mines in all" in result.stdout
+    assert "11 mines in all" in run("analyze", "--mines", 11, input=picture).stdout
+
+
+def test_convert_gives_the_text(run):
+    result = run("convert", "-", "--mines", 18, input=encoded(screenshot(CELLS), "JPEG"))
+    assert result.stdout == mstools.Position(CELLS, 18).to_text()
+
+
+@pytest.mark.parametrize("hides", [1, 2, FLAGGED])
+def test_a_covered_cell_is_named_and_nothing_false_is_certain(run, hides):
+    row, col = next(cell for cell in cells_where(hides == CELLS) if min(cell) > 0)
+    result = run("analyze", "--json", input=encoded(blotted(screenshot(CELLS), row, col)))
+    found = json.loads(result.stdout)
+    assert found["doubtful"] == [[row, col]]
+    assert f"({row}, {col}) read as" in result.stderr
+    assert found["safe"]
+    assert not any(MINED[tuple(cell)] for cell in found["safe"])
+    assert all(MINED[tuple(cell)] for cell in found["mines"])
+
+
+def test_a_number_that_breaks_the_rules_is_doubtful(tmp_path):
+    cells = CELLS.copy()
+    cells[wrong := next(cell for cell in cells_where(cells == 1) if min(cell) > 1)] = 8
+    screenshot(cells).save(tmp_path / "a.png")
+    position = mstools.read_position(tmp_path / "a.png")
+    assert wrong in position.doubtful
+    assert position.cells[wrong] == HIDDEN or wrong in position.unread
+
+
+def huge_png(side):
+    """Only the header: the pixels must never be asked for."""
+    data = encoded(Image.new("L", (1, 1)))
+    header = b"IHDR" + struct.pack(">II", side, side) + data[24:29]
+    return data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:]
+
+
+NOISE = Image.fromarray(np.random.default_rng(0).integers(0, 256, (200, 300, 3), np.uint8))
+CHEQUERS = Image.fromarray(np.indices((6, 7)).sum(axis=0) % 2 == 0).resize((210, 180))
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (lambda: encoded(NOISE), "found no Minesweeper board"),
+        (lambda: encoded(Image.new("RGB", (1, 1))), "found no Minesweeper board"),
+        (lambda: encoded(Image.new("RGB", (3000, 30))), "found no Minesweeper board"),
+        (lambda: encoded(ImageOps.expand(CHEQUERS, 20)), "found no Minesweeper board"),
+        (lambda: encoded(screenshot(CELLS, mines_shown=cells_where(MINED))), "shows the mines"),
+        (lambda: encoded(screenshot(won())), "every cell is open or flagged"),
+        (lambda: huge_png(7000), "over the limit of 40,000,000 pixels"),
+        (lambda: huge_png(100_000), "over the limit of 40,000,000 pixels"),
+        (lambda: encoded(NOISE)[:5000], "the picture is damaged"),
+        (lambda: b"\x89PNG", "the picture is damaged"),
+    ],
+)
+def test_refusals(run, data, message):
+    result = run("analyze", input=data())
+    assert result.exit_code != 0
+    assert message in result.stderr
+
+
+def won():
+    return np.where(MINED, FLAGGED, mstools.model.cells.neighbour_counts(MINED))
+
+
+def test_a_screenshot_is_no_board(run):
+    assert "is a position" in run("check", "-", input=encoded(screenshot(CELLS))).stderr
+
+
+def test_the_missing_extra_is_named(run, monkeypatch):
+    picture = encoded(NOISE)
+    monkeypatch.delitem(sys.modules, "mstools.formats.pictures.steps")
+    monkeypatch.setitem(sys.modules, "PIL", None)
+    assert '".[image]"' in run("analyze", input=picture).stderr

@@ -1,0 +1,29 @@
+"""`python -m tuning.pictures`: draw skins, train on them, and write the weights."""
+
+from pathlib import Path
+
+import click
+import numpy as np
+
+from mstools.formats.pictures.network import WEIGHTS, forward
+from tuning.pictures.fitting import fitted
+from tuning.pictures.samples import samples
+
+_TEST_SKINS = 100
+
+
+@click.command()
+@click.option("--skins", default=9000, show_default=True, help="Skins to draw.")
+@click.option("--epochs", default=7, show_default=True, help="Passes over their tiles.")
+@click.option("--out", type=Path, default=WEIGHTS, help="By default the package's own file.")
+def train(skins: int, epochs: int, out: Path) -> None:
+    """Train the network that names the tiles of a screenshot."""
+    layers = fitted(*samples(skins, seed=0), epochs)
+    np.savez_compressed(out, *(layer.astype(np.float16) for layer in layers))
+    inks, signs = samples(_TEST_SKINS, seed=1)
+    named = forward(layers, inks.astype(np.float32))[1].argmax(axis=1)
+    click.echo(f"{np.mean(named == signs):.1%} of {len(signs)} tiles of other skins named rightly")
+
+
+if __name__ == "__main__":
+    train()
