@@ -1,7 +1,7 @@
 """The worth of a guess, judged by the click after it.
 
-`scoring` tries each of the `candidates`: a `probe` of the `paths` weighs every number that it may
-show, and `outcomes` reads what would follow. `fifty_fifties` are losses that are due anyway, in
-`shapes` and `chains`, and `enclosure` finds the cells that are hemmed in. The `network` turns all
-those `features` into a chance of winning, with `weights.npz`.
+`scoring` tries each of the `candidates`. The `passes` of a `probe` over the position's `paths`
+weigh every number that it may show, and `outcomes` reads what would follow. `fifty_fifties` are
+losses that are due anyway, in `shapes` and `chains`, and `enclosure` finds the cells that are
+hemmed in. The `network` turns all those `features` into a chance of winning, with `weights.npz`.
 """

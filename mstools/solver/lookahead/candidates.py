@@ -76,23 +76,16 @@ def _list_outside(
     candidates: Candidates, probe: Probe, logic: Logic, settings: Settings, least: float
 ) -> None:
     """Nooks, which are often zeros, and the cells that tell of the frontier; or all of a few."""
-    facts = logic.facts
+    facts, is_few = logic.facts, logic.total.outside < _FEW_OUTSIDE
     for first in strips_in_sight(facts):
         strip = read_strip(facts, first)
-        is_few = logic.total.outside < _FEW_OUTSIDE
-        cells = (
-            strip.level & OWN_BITS
-            if is_few
-            else strip.rim | _corners_in(facts.grid, first) & strip.level
-        )
+        telling = strip.rim | (_corners_in(facts.grid, first) & strip.level)
+        cells = strip.level & OWN_BITS if is_few else telling
         while cells:
             bit, cells = split_lowest(cells)
             cell = first + bit - MARGIN
-            if (
-                is_few
-                | strip.by_frontier >> bit & 1
-                | (count_bits(unknown_around(facts, cell)) <= _NOOK)
-            ):
+            is_nook = count_bits(unknown_around(facts, cell)) <= _NOOK
+            if is_few | is_nook | (strip.by_frontier >> bit & 1):
                 consider(candidates, probe, logic, settings, cell, least)
 
 

@@ -20,14 +20,8 @@ from mstools.solver.logic.outside import MARGIN, strips_in_sight
 from mstools.solver.logic.prove import Logic, risk
 from mstools.solver.logic.window import CENTRE, ROW_BITS, cell_of_bit
 from mstools.solver.lookahead.chains import Chain, has_cell, only_guard, trace_chain
-from mstools.solver.lookahead.probe import (
-    Probe,
-    clear,
-    risks_after,
-    unmark_all,
-    watch,
-    weigh_counts,
-)
+from mstools.solver.lookahead.passes import weigh_counts
+from mstools.solver.lookahead.probe import Probe, clear, risks_after, unmark_all, watch
 from mstools.solver.lookahead.shapes import (
     CHAIN,
     GUARD_COUNT,

@@ -29,6 +29,7 @@ from mstools.engine.grid import DIRECTIONS, GRID_CAPACITY
 from mstools.solver.logic.facts import CLUE, UNKNOWN, Facts, bytes_around, unknown_around
 from mstools.solver.logic.prove import Logic, risk
 from mstools.solver.logic.window import BIT_STEPS, CENTRE, cell_of_bit, clues_beside
+from mstools.solver.lookahead.passes import weigh_counts
 from mstools.solver.lookahead.probe import (
     FIRST_BOX_SLOT,
     OUTSIDE_SLOT,
@@ -41,7 +42,6 @@ from mstools.solver.lookahead.probe import (
     unmark_all,
     unmarked,
     watch,
-    weigh_counts,
 )
 
 

@@ -32,9 +32,7 @@ class Paths(Record):
     links: Array[Step] = array(Step, _MAX_STEPS)
     first_edge: Array[int] = array(np.int64, MAX_PROBED + 1)  # of each box, and after the last
     first_link: Array[int] = array(np.int64, MAX_PROBED + 1)  # likewise, of each component
-    endings: Array[float] = array(
-        np.float64, MAX_PROBED
-    )  # the chance of each weight of the last row
+    endings: Array[float] = array(np.float64, MAX_PROBED)  # each last-row weight's chance
 
 
 @helper

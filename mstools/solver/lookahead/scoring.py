@@ -42,7 +42,8 @@ from mstools.solver.lookahead.network import (
     sum_shared,
 )
 from mstools.solver.lookahead.outcomes import Outcomes, read_outcomes, try_click
-from mstools.solver.lookahead.probe import ROUNDING, Probe, start_probing, weigh_risks
+from mstools.solver.lookahead.passes import weigh_risks
+from mstools.solver.lookahead.probe import ROUNDING, Probe, start_probing
 from mstools.solver.strategies import Settings
 
 _RARE = 0.002  # an outcome with less of the click's safety is taken to be like the others
@@ -127,11 +128,11 @@ def _best_candidate(ahead: Lookahead, logic: Logic, settings: Settings) -> int:
     """Try candidates from the most hopeful down, while they may come within reach of the best."""
     candidates, best, best_score, bar = ahead.candidates, NO_CELL, 0.0, 0.0
     while True:
-        hopeful, hope = -1, bar or -math.inf
+        hopeful, prospect = -1, bar or -math.inf
         for index in range(candidates.count):
             candidate = candidates.entries[index]
-            if candidate.score == UNTRIED and candidate.prospect > hope + ROUNDING:
-                hopeful, hope = index, candidate.prospect
+            if candidate.score == UNTRIED and candidate.prospect > prospect + ROUNDING:
+                hopeful, prospect = index, candidate.prospect
         if hopeful < 0:
             return best
         candidate = candidates.entries[hopeful]

@@ -90,6 +90,7 @@ def _corners(unknown: Rows, free: Rows, most_pending: int) -> ByKind:
 
 @inlined
 def _corners_of(kind: int, unknown: Rows, free: Rows, most_pending: int) -> int:
+    """Where along a row a shape fits, with at most 1, 3 or 4 of its guards still unknown."""
     corners, ones, twos, fours = -1, 0, 0, 0  # the binary digits of each count of pending guards
     for index in range(MEMBER_COUNT[kind]):
         corners &= _seen_from_corner(unknown, _MEMBERS[kind, index, 0], _MEMBERS[kind, index, 1])
