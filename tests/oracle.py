@@ -64,10 +64,16 @@ def position_on(mined, opened):
     return Position(cells, len(mines))
 
 
-@st.composite
-def positions(draw, most_hidden=13):
+def generators():
+    return st.integers(0, 2**32).map(np.random.default_rng)
+
+
+def positions(most_hidden=13):
     """Possible positions that are small enough for `layouts`."""
-    random = np.random.default_rng(draw(st.integers(0, 2**32)))
+    return generators().map(lambda random: random_position(random, most_hidden))
+
+
+def random_position(random, most_hidden):
     rows, cols = random.integers(1, 6), random.integers(2, 7)
     order = [divmod(int(index), int(cols)) for index in random.permutation(rows * cols)]
     hidden = min(most_hidden, rows * cols - random.integers(1, rows * cols // 3 + 2))

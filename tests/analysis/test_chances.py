@@ -13,7 +13,7 @@ from mstools.play.coach import hint
 from mstools.playouts.trial import Trial
 from mstools.views.chances import outlook
 from tests import oracle
-from tests.solver.stalls import stalled, stalls
+from tests.solver.stalls import stalled_positions, stalls
 
 SAFEST_IS_NOT_BEST = Path(__file__).parents[2] / "boards/positions/safest-is-not-best.txt"
 
@@ -38,9 +38,8 @@ def no_search(monkeypatch):
     monkeypatch.setattr(Trial, "search", lambda *_: {})
 
 
-@given(oracle.positions(most_hidden=9))
+@given(stalled_positions(most_hidden=9))
 def test_a_search_gives_what_perfect_play_wins(position):
-    position = stalled(position)
     wins, layouts = oracle.wins_by_move(position), len(oracle.layouts(position))
     analysis = analyze(position, "safest", first_click="any")
     for cell in position.hidden:
@@ -116,9 +115,8 @@ def test_trusted_flags_count_and_leave_no_trace_in_later_answers():
     assert analyze(flagged).win_estimate == before == analyze(corner(1)).win_estimate
 
 
-@given(oracle.positions(most_hidden=10))
+@given(stalled_positions(most_hidden=10))
 def test_the_chance_to_free_a_cell(position):
-    position = stalled(position)
     fitting, analysis = oracle.layouts(position), analyze(position, first_click="any")
     for move in analysis.moves:
         others, union = set(position.hidden) - {move.cell}, frozenset.union

@@ -1,7 +1,7 @@
 """Positions that need a guess, and the trees that grow from them."""
 
 import numpy as np
-from hypothesis import assume
+from hypothesis import strategies as st
 
 from mstools import Game, Position, analyze, generate
 from mstools.compiled.records import scratch
@@ -11,14 +11,23 @@ from tests import oracle
 EVERY_RIVAL = "deep,endgame_layouts=0,narrow_layouts=0,isolated=off,gap=1"
 
 
-def stalled(position):
+@st.composite
+def stalled_positions(draw, most_hidden=13):
+    """Small positions with no safe cell. Most are won first, too many for `assume` to drop."""
+    random = draw(oracle.generators())
+    while True:
+        position = _played_on(oracle.random_position(random, most_hidden))
+        if position.mines < len(position.hidden):
+            return position
+
+
+def _played_on(position):
     """The position after opening whatever is safe, on one of its layouts."""
     mines, cells = oracle.layouts(position)[0], position.cells.copy()
     while safe := analyze(position).safe:
         for cell in safe:
             cells[cell] = len(oracle.around(cell) & mines)
         position = Position(cells, position.mines)
-    assume(position.mines < len(position.hidden))
     return position
 
 

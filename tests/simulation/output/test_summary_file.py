@@ -92,7 +92,7 @@ def test_real_spreadsheets(shared_data):
 
 @pytest.mark.parametrize("ending", ["", "\n"])
 def test_a_file_cut_off_in_a_row_is_refused(run, clean, ending):
-    cut = clean[: clean.index(",0.1.0,")] + ending
+    cut = clean[: clean.index(f",{mstools.__version__},")] + ending
     Path("s.csv").write_text(cut)
     with pytest.raises(InputError, match="row 1 is cut off"):
         read_summary("s.csv")

@@ -11,7 +11,7 @@ from mstools.solver.guessing import Solver
 from mstools.solver.lookahead.features import FEATURES
 from mstools.solver.lookahead.fifty_fifties import CHAIN
 from tests import oracle
-from tests.solver.stalls import first_stall, stalled, stalls
+from tests.solver.stalls import first_stall, stalled_positions, stalls
 
 NO_SEARCH = "lookahead,endgame_layouts=0,narrow_layouts=0"
 PLAIN_SCORE = (
@@ -34,9 +34,8 @@ def two_click_score(position, fitting, clicked):
 
 
 @settings(max_examples=200)
-@given(oracle.positions())
+@given(stalled_positions())
 def test_two_click_scores_match_brute_force(position):
-    position = stalled(position)
     fitting, moves = oracle.layouts(position), analyze(position, PLAIN_SCORE).moves
     assume(len(fitting) < 400)  # or an outcome could be rare enough to be skipped
     for move in moves:
@@ -49,9 +48,9 @@ def test_two_click_scores_match_brute_force(position):
 
 
 @settings(max_examples=200)
-@given(oracle.positions())
+@given(stalled_positions())
 def test_a_dead_cell_is_not_guessed_while_one_is_live(position):
-    moves = analyze(stalled(position), f"{NO_SEARCH},margin=0").moves
+    moves = analyze(position, f"{NO_SEARCH},margin=0").moves
     assert not moves[0].dead or all(move.dead for move in moves)
 
 
