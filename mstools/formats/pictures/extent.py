@@ -18,6 +18,7 @@ from mstools.model.crops import EDGES
 # What a tile says for a rectangle that holds it.
 _SIGN, _BORDERED, _PLAIN, _FOREIGN, _CLUTTERED, _CUT = 2.0, 1.0, -0.1, -1.0, -2.0, -1000.0
 _SAME_COLOUR = 8  # of 255
+_FAINTEST_BEYOND = 5.5  # of 255: above JPEG's echoes, and below the faintest chequers in use
 _LEAST_FRAME = 4  # in a tile's pixels: anything nearer may be the cell's own border
 
 
@@ -31,10 +32,10 @@ def extent_of(tiles: Tiles) -> Extent:
     """The rectangle of tiles that looks most like a board."""
     chances = np.exp(tiles.log_chances)
     blank, clutter = chances[..., BLANK], chances[..., CLUTTER]
-    signs = (1 - blank - clutter) * np.where(tiles.borders >= 2, _SIGN, _SIGN / 2)
+    signs = (1 - blank - clutter) * np.where(tiles.borders() >= 2, _SIGN, _SIGN / 2)
     drawn = np.where(tiles.is_whole, signs + clutter * _CLUTTERED, _CUT)
     # The numbers of a first rough rectangle show what the blanks of this skin look like.
-    rows, cols, _ = _richest(drawn + blank * np.where(tiles.borders >= 3, 0.2, -0.2))
+    rows, cols, _ = _richest(drawn + blank * np.where(tiles.borders() >= 3, 0.2, -0.2))
     numbers = np.zeros(blank.shape, int)
     numbers[rows, cols] = tiles.numbers[rows, cols]
     rows, cols, worth = _richest(drawn + blank * _worths_of_blanks(tiles, numbers))
@@ -66,7 +67,7 @@ def _with_empty_lines(lines: slice, is_empty: Mask, seams: Mask) -> slice:
     def more(empties: Mask, borders: Mask) -> int:
         is_rim = borders.mean(axis=1) > 0.8
         count = int(is_rim.argmax())
-        return count if empties[:count].all() else 0
+        return count if empties[:count].all() and borders[0].mean() < 0.5 else 0
 
     before = more(is_empty[: lines.start][::-1], seams[lines.start :: -1])
     return slice(
@@ -77,10 +78,14 @@ def _with_empty_lines(lines: slice, is_empty: Mask, seams: Mask) -> slice:
 def _going_on(mosaic: Floats, room: float, covers: Floats) -> float:
     """The share of the columns whose lines, or seamless cover, go on into the `room` above."""
     above = slice(MARGIN - min(round(room), 2 * _LEAST_FRAME), MARGIN - _LEAST_FRAME + 1)
-    strip = mosaic[above, MARGIN + SIDE // 2 : -MARGIN - SIDE // 2]
-    line = strip.mean(axis=0).reshape(-1, SIDE, 3)
-    changes = np.abs(line[:, 2:] - line[:, :-2]).max(axis=(1, 2), initial=0) > _SAME_COLOUR
-    return 1 if not len(line) or _like(line[:, 0], covers).any() else float(changes.mean())
+    if mosaic.shape[1] <= 2 * MARGIN + SIDE:
+        return 1  # a single column has no such lines
+    inside = slice(MARGIN + SIDE // 6, MARGIN + SIDE // 3)
+    columns = mosaic[:, MARGIN + SIDE // 2 : -MARGIN - SIDE // 2]
+    lines = np.array([columns[rows].mean(axis=0).reshape(-1, SIDE, 3) for rows in (above, inside)])
+    beyond, within = np.abs(lines[:, :, 2:] - lines[:, :, :-2]).max(axis=(2, 3))
+    is_line = beyond > max(_FAINTEST_BEYOND, np.median(within) / 5)
+    return 1 if _like(lines[0, :, 0], covers).any() else float(is_line.mean())
 
 
 def _worths_of_blanks(tiles: Tiles, numbers: Floats) -> Floats:
@@ -88,10 +93,10 @@ def _worths_of_blanks(tiles: Tiles, numbers: Floats) -> Floats:
     is_shore = tiles.is_blank & (neighbour_counts(is_number) > 0)
     is_like_open = _like_open(tiles, is_number)
     is_known = is_like_open | _like(tiles.papers, tiles.papers[is_shore]) | ~is_shore.any()
-    is_inland = is_shore & (tiles.borders < 3) & _between(is_number & is_like_open)
+    is_inland = is_shore & (tiles.borders() < 3) & _between(is_number & is_like_open)
     is_plain = is_like_open | _like(tiles.papers, tiles.papers[is_inland])
     return np.select(
-        [_seamless_cover(tiles, numbers), tiles.borders >= 3, is_plain],
+        [_seamless_cover(tiles, numbers), tiles.borders() >= 3, is_plain],
         [_BORDERED, np.where(is_known, _BORDERED, _BORDERED / 2), _PLAIN],
         _FOREIGN,
     )
@@ -106,13 +111,16 @@ def _seamless_cover(tiles: Tiles, numbers: Floats) -> Mask:
     numbers = numbers * is_like_open
     is_number = numbers > 0
     is_shore = tiles.is_blank & ~is_like_open & (neighbour_counts(is_number) > 0)
+    is_boxed = tiles.borders(2 * _SAME_COLOUR) == 4  # more than JPEG's echoes of an edge
     is_marked = ~tiles.is_blank & ~is_number
     while is_shore.any():
         is_cover = tiles.is_blank & _like(tiles.papers, tiles.papers[is_shore][:1])
         needy = (numbers > neighbour_counts(~is_number & ~is_cover)).sum()
         is_needed = needy > (is_number & (neighbour_counts(is_cover) > 0)).sum() / 12
-        is_enough = (numbers > neighbour_counts(is_marked | is_cover)).sum() < is_number.sum() / 6
-        if is_needed and is_enough and (tiles.borders[is_shore & is_cover] == 4).mean() < 0.4:
+        is_enough = (
+            numbers > 8 - neighbour_counts(~is_marked & ~is_cover)
+        ).sum() < is_number.sum() / 6
+        if is_needed and is_enough and (is_boxed[is_shore & is_cover]).mean() < 0.4:
             return is_cover
         is_shore &= ~is_cover
     return np.zeros_like(is_shore)

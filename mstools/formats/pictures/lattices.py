@@ -60,13 +60,13 @@ class Lattice(NamedTuple):
     def part(self, rows: slice, cols: slice) -> "Lattice":
         return Lattice(self.down.part(rows), self.across.part(cols))
 
-    def over(self, size: tuple[int, int], reach: int = 10**6) -> "Lattice":
-        """The same lines over a picture of this width and height, within `reach` cells a side."""
-        rulers = []
-        for ruler, end in zip(self, size[::-1], strict=True):
-            start = max(0, min(ruler.at((ruler.length - reach) / 2), end - reach * ruler.pitch))
-            rulers.append(ruler.over(start, min(end, start + reach * ruler.pitch)))
-        return Lattice(*rulers)
+    def widened(self, cells: int, size: tuple[int, int]) -> "Lattice":
+        """With more cells on every side, as far as a picture of this width and height goes."""
+        down, across = (
+            ruler.over(max(0, ruler.at(-cells)), min(end, ruler.at(ruler.length + cells)))
+            for ruler, end in zip(self, size[::-1], strict=True)
+        )
+        return Lattice(down, across)
 
     def box(self, row: int, col: int) -> tuple[float, float, float, float]:
         """The left, top, right and bottom of a cell."""

@@ -5,7 +5,7 @@ import warnings
 
 from PIL import Image, ImageOps
 
-from mstools.errors import InputError, blaming
+from mstools.errors import InputError
 
 MOST_PIXELS = 40_000_000  # an 8K screen has 33 million
 _FORMATS = ("PNG", "JPEG", "WEBP")
@@ -13,19 +13,18 @@ _FORMATS = ("PNG", "JPEG", "WEBP")
 
 def opened(data: bytes) -> Image.Image:
     """The picture in RGB, the right way up, and on white where it is transparent."""
-    faults = OSError, SyntaxError, ValueError  # Pillow's, for a damaged file
-    too_large = InputError(f"the picture is over the limit of {MOST_PIXELS:,} pixels: crop it")
-    with warnings.catch_warnings(action="ignore"):
-        try:
-            with blaming("the picture is damaged", faults):
-                picture = Image.open(io.BytesIO(data), formats=_FORMATS)
-        except Image.DecompressionBombError:
-            raise too_large from None
-        if picture.width * picture.height > MOST_PIXELS:
-            raise too_large
-        with blaming("the picture is damaged", faults):
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of size, and of odd metadata
+            picture = Image.open(io.BytesIO(data), formats=_FORMATS)
+            if picture.width * picture.height > MOST_PIXELS:
+                raise Image.DecompressionBombError
             ImageOps.exif_transpose(picture, in_place=True)
             return _in_rgb(picture)
+    except Image.DecompressionBombError:
+        limit = f"{MOST_PIXELS:,} pixels"
+        raise InputError(f"the picture is over the limit of {limit}: crop it") from None
+    except (OSError, SyntaxError, ValueError) as error:  # Pillow's, for a damaged file
+        raise InputError("the picture is damaged, or is not a PNG, JPEG or WebP") from error
 
 
 def _in_rgb(picture: Image.Image) -> Image.Image:

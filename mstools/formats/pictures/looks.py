@@ -4,6 +4,7 @@ import numpy as np
 import numpy.typing as npt
 
 from mstools.formats.pictures.network import INNER, SIDE, Floats, paper_of
+from mstools.formats.pictures.tiles import MIDDLE
 from mstools.model.cells import Mask, neighbour_counts
 
 Groups = npt.NDArray[np.int64]
@@ -15,10 +16,9 @@ _SAME_BLANK = 12.0  # of 255: it can be wide, since hidden cells and zeros do no
 def sign_groups(tiles: Floats) -> Groups:
     """A number for each of (n, SIDE, SIDE, 3) tiles, shared by those with the same drawing."""
     inner = tiles[:, INNER, INNER].astype(np.float32)
-    contrasts = np.abs(inner - paper_of(tiles)[:, None, None]).max(axis=(1, 2, 3))
     half = inner.shape[1] // 2
     coarse = inner.reshape(-1, half, 2, half, 2, 3).mean(axis=(2, 4))
-    return _grouped(coarse.reshape(len(tiles), half * half * 3), _SAME_SIGN * contrasts)
+    return _grouped(coarse.reshape(len(tiles), half * half * 3), _SAME_SIGN * contrasts_of(tiles))
 
 
 def blank_groups(grounds: Floats, is_blank: Mask) -> list[Mask]:
@@ -36,10 +36,16 @@ def blank_groups(grounds: Floats, is_blank: Mask) -> list[Mask]:
     return groups
 
 
+def contrasts_of(tiles: Floats) -> Floats:
+    """How far the sign on each tile stands out from its paper."""
+    ink = tiles[..., INNER, INNER, :] - paper_of(tiles)[..., None, None, :]
+    return np.abs(ink).max(axis=(-3, -2, -1))
+
+
 def grounds_of(tiles: Floats) -> Floats:
     """What each tile looks like around its sign: its paper, and the mean of each rim."""
-    middle, rims = slice(6, SIDE - 6), (slice(1, 4), slice(SIDE - 4, SIDE - 1))
-    boxes = [box for rim in rims for box in ((rim, middle), (middle, rim))]
+    rims = slice(1, 4), slice(SIDE - 4, SIDE - 1)
+    boxes = [box for rim in rims for box in ((rim, MIDDLE), (MIDDLE, rim))]
     sides = [tiles[..., rows, cols, :].mean(axis=(-3, -2)) for rows, cols in boxes]
     return np.concatenate([paper_of(tiles)] * 2 + sides, axis=-1, dtype=np.float32)
 

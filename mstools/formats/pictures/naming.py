@@ -9,9 +9,9 @@ import numpy as np
 from mstools.errors import InputError
 from mstools.formats.pictures.blanks import SURE, tell_blanks_apart
 from mstools.formats.pictures.counts import Cells, unmet
-from mstools.formats.pictures.looks import sign_groups
+from mstools.formats.pictures.looks import contrasts_of, sign_groups
 from mstools.formats.pictures.network import BLANK, CLUTTER, MINE, QUESTION, Floats, normalised
-from mstools.formats.pictures.tiles import Tiles
+from mstools.formats.pictures.tiles import SURELY_BLANK, Tiles
 from mstools.model.cells import Mask, neighbour_counts
 from mstools.rules import FLAGGED, HIDDEN
 
@@ -21,6 +21,7 @@ _CELL_OF = np.array([*range(BLANK), HIDDEN, FLAGGED, HIDDEN, HIDDEN, HIDDEN], np
 # Evidence is in log odds.
 _UNMET_NUMBER, _OVERFLAGGED_NUMBER = 3.0, 1.0
 _MOST_TRIALS = 40  # of other names for a group: more doubts than this mean a poor picture
+_FAINT = 0.15  # of the numbers' usual contrast
 _PATTERNED = 12  # so many alike that have no known sign are hidden cells with a pattern
 
 
@@ -49,7 +50,10 @@ def named(tiles: Tiles, cut: tuple[str, ...]) -> tuple[Cells, Mask]:
 
 def _pooled(tiles: Tiles) -> tuple[Floats, list[Mask]]:
     """The log chances of the signs, shared within each group, and the groups, largest first."""
-    scores = tiles.log_chances.copy()
+    scores, contrasts = tiles.log_chances.copy(), contrasts_of(tiles.pixels)
+    # What is both faint and unclear is JPEG's noise on a blank.
+    is_faint = contrasts < _FAINT * np.median(np.append(contrasts[tiles.numbers > 0], 0))
+    scores[is_faint & (scores[..., BLANK] > np.log(0.1))] = SURELY_BLANK
     is_drawn = scores[..., BLANK] < np.log(0.9)
     numbers = np.full(is_drawn.shape, -1)
     numbers[is_drawn] = sign_groups(tiles.pixels[is_drawn])
@@ -57,7 +61,7 @@ def _pooled(tiles: Tiles) -> tuple[Floats, list[Mask]]:
     for group in groups:
         scores[group] = shared = normalised(scores[group].mean(axis=0))
         if shared.argmax() == CLUTTER and group.sum() >= _PATTERNED:
-            scores[group] = np.where(np.arange(len(shared)) == BLANK, 0, -np.inf)
+            scores[group] = SURELY_BLANK
     return scores, groups
 
 
@@ -73,7 +77,8 @@ def _settle(
     best, *others = sorted(evidence, key=lambda cell: -evidence[cell])
     cells[group] = best
     is_clear = all(evidence[best] - evidence[other] > SURE for other in others)
-    return is_clear and bool(score[CLUTTER] < np.log(0.25))
+    is_untold = best == HIDDEN and score.argmax() not in (BLANK, QUESTION)  # it may be a zero
+    return is_clear and not is_untold and bool(score[CLUTTER] < np.log(0.25))
 
 
 def _misfit(cells: Cells, cut: tuple[str, ...]) -> float:

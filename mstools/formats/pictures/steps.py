@@ -16,8 +16,8 @@ from mstools.model.cells import Mask
 from mstools.model.crops import EDGES, checked_edges
 from mstools.rules import HIDDEN
 
-_LEAST_WORTH = 8  # four cells with signs
-_MOST_TILES = 20_000  # bounds the time and the memory that one picture takes
+_LEAST_WORTH = 6  # three cells with signs
+_GROWTH, _MOST_GROWTHS = 16, 7  # cells on each side, and times: enough for a board 120 cells wide
 _MOST_DOUBTFUL = 0.5  # of the cells that are not plainly hidden
 _COVERED = 0.25  # so much of an outer line in doubt means that something lies over it
 _RARELY_A_CROP = 16 * 14  # cells: no crop has just the size of a level this large
@@ -42,12 +42,12 @@ def _board_in(picture: Image.Image) -> Lattice:
     worth, lattice = max(rated, default=(0, None))
     if lattice is None or worth < _LEAST_WORTH:
         raise InputError(_NO_BOARD)
-    for _ in range(2):  # a pitch that was measured on a few cells drifts across many
-        everywhere = lattice.over(picture.size)
-        if everywhere.down.length * everywhere.across.length > _MOST_TILES:
-            everywhere = lattice.over(picture.size, reach=int(_MOST_TILES**0.5))
-        rows, cols, _worth = extent_of(Tiles(picture, everywhere))
-        lattice = edges.refined(everywhere.part(rows, cols))
+    for growth in range(_MOST_GROWTHS):  # a pitch measured on a few cells drifts across many
+        around = lattice.widened(_GROWTH, picture.size)
+        rows, cols, _ = extent_of(Tiles(picture, around))
+        before, lattice = lattice, edges.refined(around.part(rows, cols))
+        if growth and lattice.shape == before.shape:
+            break
     return lattice
 
 
@@ -77,7 +77,7 @@ def _uncovered(tiles: Tiles, shot: Screenshot) -> Lattice:
     lost = dict.fromkeys(EDGES, 0)
     for edge, (lines, seams) in zip(EDGES, inwards, strict=True):
         is_covered = (lines.sum(axis=1) > 1) & (lines.mean(axis=1) >= _COVERED)
-        is_covered[0] |= edge not in unseen and seams[0].mean() < seams[1:].mean() - 0.4
+        is_covered[0] |= edge not in unseen and seams[0].mean() < seams[1].mean() - 0.6
         if edge in shot.cut and (count := int(is_covered.argmin())) <= len(lines) // 4:
             lost[edge] = count
     rows, cols = doubts.shape

@@ -17,7 +17,9 @@ from mstools.formats.pictures.network import (
 )
 from mstools.model.cells import Mask
 
+SURELY_BLANK = np.where(np.arange(SIGNS) == BLANK, 0, -8.0)  # as log chances
 MARGIN = SIDE // 2  # of the picture around the lattice, in the tiles' pixels
+MIDDLE = slice(SIDE // 4, -SIDE // 4)  # of a side, clear of any rounded corners
 _NEAR_LINE = 4  # how far a border may be from where the lattice has it
 _FLAT = 6  # of 255: a tile with less contrast inside is blank
 _FAINTEST_SEAM = 3.5
@@ -49,7 +51,7 @@ class Tiles:
         """Of each sign on each tile. The network is asked only where there is something to see."""
         inner = self.pixels[:, :, INNER, INNER]
         is_drawn = np.abs(inner - inner[:, :, :1, :1]).max(axis=(2, 3, 4)) > _FLAT
-        found = np.tile(np.where(np.arange(SIGNS) == BLANK, 0, -8.0), (*is_drawn.shape, 1))
+        found = np.tile(SURELY_BLANK, (*is_drawn.shape, 1))
         found[is_drawn] = log_chances(self.pixels[is_drawn].astype(np.float32))
         return found
 
@@ -70,22 +72,26 @@ class Tiles:
     @cached_property
     def seams(self) -> tuple[Mask, Mask]:
         """Whether a border is drawn above each tile, and to its left; also past the last."""
-        return _seams(self.mosaic, slice(6, 18)), _seams(self.mosaic.swapaxes(0, 1), slice(6, 18)).T
+        above, left = self._contrasts
+        return above > _FAINTEST_SEAM, left > _FAINTEST_SEAM
 
-    @cached_property
-    def borders(self) -> Floats:
-        """How many of its sides are drawn, for each tile."""
-        above, left = (seams.astype(np.float32) for seams in self.seams)
+    def borders(self, contrast: float = _FAINTEST_SEAM) -> Floats:
+        """How many of its sides are drawn with more than this contrast, for each tile."""
+        above, left = ((seams > contrast).astype(np.float32) for seams in self._contrasts)
         return above[:-1] + above[1:] + left[:, :-1] + left[:, 1:]
 
+    @cached_property
+    def _contrasts(self) -> tuple[Floats, Floats]:
+        return _across_lines(self.mosaic), _across_lines(self.mosaic.swapaxes(0, 1)).T
 
-def _seams(mosaic: Floats, along: slice) -> Mask:
-    """For each line between rows, and each column, whether the colour changes across it."""
+
+def _across_lines(mosaic: Floats) -> Floats:
+    """For each line between rows, and each column, how much the colour changes across it."""
     inside = mosaic[:, MARGIN:-MARGIN]
-    means = inside.reshape(len(mosaic), -1, SIDE, 3)[:, :, along].mean(axis=2)
+    means = inside.reshape(len(mosaic), -1, SIDE, 3)[:, :, MIDDLE].mean(axis=2)
     lines = np.arange(MARGIN, len(mosaic), SIDE)[:, None]
     bands = means[lines + np.arange(-_NEAR_LINE, _NEAR_LINE)]
-    return np.abs(bands[:, 2:] - bands[:, :-2]).max(axis=(1, 3)) > _FAINTEST_SEAM
+    return np.abs(bands[:, 2:] - bands[:, :-2]).max(axis=(1, 3))
 
 
 def _mosaic(picture: Image.Image, lattice: Lattice) -> Floats:
