@@ -16,19 +16,21 @@ from mstools.rules import FLAGGED, HIDDEN
 SURE = 2.5
 _NEEDED, _NOT_NEEDED, _TOUCHING = 4.0, -0.4, 3.0
 _GRAIN = 2.0  # of 255: grounds that are nearer than this are no more alike for it
+_FAR = 25.0  # numbers may have a colour of their own, so a wider gap to them says no more
 _USUAL_GAP = 6.0  # between the grounds of zeros and of numbers
 
 
 def tell_blanks_apart(tiles: Tiles, cells: Cells, is_blank: Mask, cut: tuple[str, ...]) -> Mask:
     """Turn the blanks that are open into zeros, the surest patch first. Give those in doubt."""
     grounds, doubts = grounds_of(tiles.pixels), np.zeros_like(is_blank)
-    if not is_blank.any() or (cells == 0).any():  # a skin that writes its zeros leaves none blank
+    # A new game has no zeros, and a skin that writes them leaves none blank.
+    if not is_blank.any() or (cells >= HIDDEN).all() or (cells == 0).any():
         return doubts
     patches = np.array(blank_groups(grounds, is_blank))
     looks = np.array([grounds[patch].mean(axis=0) for patch in patches])
     by_rules = np.array([_by_rules(cells, patch, cut) for patch in patches])
     to_open = np.array(
-        [distances(grounds[cells < HIDDEN], look).min(initial=255) for look in looks]
+        [distances(grounds[cells < HIDDEN], look).min(initial=_FAR) for look in looks]
     )
     to_hidden, by_touch = np.full(len(looks), np.nan), np.zeros(len(looks))
     is_left = np.ones(len(looks), bool)

@@ -10,7 +10,15 @@ from mstools.errors import InputError
 from mstools.formats.pictures.blanks import SURE, tell_blanks_apart
 from mstools.formats.pictures.counts import Cells, unmet
 from mstools.formats.pictures.looks import contrasts_of, sign_groups
-from mstools.formats.pictures.network import BLANK, CLUTTER, MINE, QUESTION, Floats, normalised
+from mstools.formats.pictures.network import (
+    BLANK,
+    CLUTTER,
+    MINE,
+    QUESTION,
+    SIGNS,
+    Floats,
+    normalised,
+)
 from mstools.formats.pictures.tiles import SURELY_BLANK, Tiles
 from mstools.model.cells import Mask, neighbour_counts
 from mstools.rules import FLAGGED, HIDDEN
@@ -19,6 +27,9 @@ from mstools.rules import FLAGGED, HIDDEN
 _CELL_OF = np.array([*range(BLANK), HIDDEN, FLAGGED, HIDDEN, HIDDEN, HIDDEN], np.int8)
 
 # Evidence is in log odds.
+_CLEAR = np.log(0.85)
+# The network saw all signs equally often, but these are rare beside the usual digits.
+_RARITY = np.array([{7: -1, 8: -1, QUESTION: -2}.get(sign, 0) for sign in range(SIGNS)])
 _UNMET_NUMBER, _OVERFLAGGED_NUMBER = 3.0, 1.0
 _MOST_TRIALS = 40  # of other names for a group: more doubts than this mean a poor picture
 _FAINT = 0.15  # of the numbers' usual contrast
@@ -36,7 +47,11 @@ def named(tiles: Tiles, cut: tuple[str, ...]) -> tuple[Cells, Mask]:
     if not (neighbour_counts(signs == 0)[signs == 0]).any():
         signs[signs == 0] = CLUTTER
     cells[signs >= MINE] = HIDDEN
-    doubts = tell_blanks_apart(tiles, cells, (signs == BLANK) | (signs == QUESTION), cut)
+    # An unclear sign may be a flag, so no number beside it is taken to need the blanks.
+    is_blank = (signs == BLANK) | (signs == QUESTION)
+    cautious = np.where(scores.max(axis=-1) > _CLEAR, cells, np.int8(HIDDEN))
+    doubts = tell_blanks_apart(tiles, cautious, is_blank, cut)
+    cells[is_blank] = cautious[is_blank]
     doubts |= (signs == MINE) | (signs == CLUTTER)
     trials = _MOST_TRIALS
     for group in groups:
@@ -54,15 +69,20 @@ def _pooled(tiles: Tiles) -> tuple[Floats, list[Mask]]:
     # What is both faint and unclear is JPEG's noise on a blank.
     is_faint = contrasts < _FAINT * np.median(np.append(contrasts[tiles.numbers > 0], 0))
     scores[is_faint & (scores[..., BLANK] > np.log(0.1))] = SURELY_BLANK
-    is_drawn = scores[..., BLANK] < np.log(0.9)
-    numbers = np.full(is_drawn.shape, -1)
-    numbers[is_drawn] = sign_groups(tiles.pixels[is_drawn])
-    groups = sorted((numbers == n for n in np.unique(numbers[is_drawn])), key=lambda g: -g.sum())
+    scores = normalised(scores + _RARITY * (scores.argmax(axis=-1, keepdims=True) < BLANK))
+    is_drawn = scores[..., BLANK] < _CLEAR
+    looks, groups = np.full(is_drawn.shape, -1), []
+    looks[is_drawn] = sign_groups(tiles.pixels[is_drawn])
+    for look in np.unique(looks[is_drawn]):
+        # Small signs can look alike and differ, so a clear one keeps its own name.
+        usual = scores[looks == look].mean(axis=0).argmax()
+        signs = np.where(scores.max(axis=-1) > _CLEAR, scores.argmax(axis=-1), usual)
+        groups += [(looks == look) & (signs == sign) for sign in np.unique(signs[looks == look])]
     for group in groups:
         scores[group] = shared = normalised(scores[group].mean(axis=0))
         if shared.argmax() == CLUTTER and group.sum() >= _PATTERNED:
             scores[group] = SURELY_BLANK
-    return scores, groups
+    return scores, sorted(groups, key=lambda group: -group.sum())
 
 
 def _settle(

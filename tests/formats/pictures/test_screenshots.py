@@ -183,3 +183,15 @@ def test_the_missing_extra_is_named(run, monkeypatch):
     monkeypatch.delitem(sys.modules, "mstools.formats.pictures.steps")
     monkeypatch.setitem(sys.modules, "PIL", None)
     assert '".[image]"' in run("analyze", input=picture).stderr
+
+
+def test_a_new_game_of_a_standard_size_is_all_hidden():
+    shot = read_screenshot(encoded(screenshot(np.full((9, 9), HIDDEN))))
+    assert (rows_of(shot.cells), shot.doubtful) == (["." * 9] * 9, [])
+
+
+def test_a_wide_board_on_a_noisy_desktop():
+    cells, _ = game_in_play(16, 60, 150)
+    desktop = NOISE.resize((1600, 900))
+    desktop.paste(screenshot(cells, 18), (200, 300))
+    assert rows_of(read_screenshot(encoded(desktop, "JPEG", quality=95)).cells) == rows_of(cells)
