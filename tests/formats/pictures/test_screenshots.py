@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw, ImageOps
 import mstools
 from mstools.errors import InputError
 from mstools.formats.pictures.steps import read_screenshot
-from mstools.model.cells import cells_where
+from mstools.model.cells import cells_where, neighbour_counts
 from mstools.rules import FLAGGED, HIDDEN
 from tests.formats.pictures.drawn import (
     LEFT,
@@ -24,6 +24,7 @@ from tests.formats.pictures.drawn import (
     screenshot,
     skinned_board,
 )
+from tuning.pictures import glyphs
 
 CELLS, MINED = game_in_play()
 
@@ -62,6 +63,16 @@ def test_pixels_as_programs_save_them(mode):
     assert rows_of(read_screenshot(encoded(picture, exif=exif)).cells) == rows_of(CELLS)
 
 
+@pytest.fixture
+def no_system_fonts(monkeypatch):
+    """A seed then gives the same skin on every machine."""
+    monkeypatch.setattr(glyphs, "_SYSTEM_FONTS", ())
+    glyphs.font_families.cache_clear()
+    yield
+    glyphs.font_families.cache_clear()
+
+
+@pytest.mark.usefixtures("no_system_fonts")
 def test_made_up_skins_are_mostly_exact_and_never_silently_wrong():
     exact = 0
     for seed in range(100, 120):
@@ -171,7 +182,7 @@ def test_refusals(run, data, message):
 
 
 def won():
-    return np.where(MINED, FLAGGED, mstools.model.cells.neighbour_counts(MINED))
+    return np.where(MINED, FLAGGED, neighbour_counts(MINED))
 
 
 def test_a_screenshot_is_no_board(run):
