@@ -23,7 +23,7 @@ def solvers() -> pd.DataFrame:
 
 def draw(table: pd.DataFrame) -> Figure:
     figure = Figure((7, 4), layout="constrained")
-    axes = figure.add_subplot(xscale="log", xlim=(0.03, 40), ylim=(38.5, 41.8))
+    axes = figure.add_subplot(xscale="log", xlim=(0.02, 50), ylim=(38.5, 41.8))
     for name, row in table.iterrows():
         point = 1000 / row.games_per_cpu_second, 100 * row.win_rate
         colour, marker = (OURS, "o") if row.is_ours else (PEERS, "s")
