@@ -24,6 +24,8 @@ def decoded(head: bytes, rest: Iterable[bytes] = ()) -> Iterator[str]:
 
 def detect_encoding(data: bytes) -> str:
     """The codec of a file whose words count, as a spreadsheet's do. It keeps a byte order mark."""
+    if data.isascii() and b"\0" not in data:  # any code page fits, but would lose letters added
+        return "utf-8"
     import chardet  # late: it takes a tenth of a second to start
 
     found = chardet.detect(
