@@ -55,3 +55,13 @@ def test_help_loads_no_heavy_library():
         "sys.exit(' '.join({'numba', 'numpy', 'pandas', 'textual'} & set(sys.modules)) or 0)"
     )
     subprocess.run([sys.executable, "-c", program], cwd=PACKAGE.parent, check=True)
+
+
+def test_a_run_loads_no_pandas(tmp_path):
+    program = (
+        "import sys; from mstools.cli.main import cli; "
+        "cli(['simulate', '--n', '1', '--out', sys.argv[1]], standalone_mode=False); "
+        "sys.exit('pandas' in sys.modules)"
+    )
+    command = [sys.executable, "-c", program, tmp_path / "runs.csv"]
+    subprocess.run(command, cwd=PACKAGE.parent, check=True)

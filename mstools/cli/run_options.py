@@ -14,9 +14,8 @@ from mstools.rules import DEFAULT_GAMES, ILLEGAL_MOVES
 from mstools.storage.files import stdout_reserved
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
-
     from mstools.simulation.recording import Recording
+    from mstools.simulation.tally import Summary
 
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Play on this Dask cluster, not on this machine's cores."
@@ -175,15 +174,13 @@ def play_and_report(
 
 
 @contextmanager
-def reporting(
-    recording: "Recording", text: Callable[["DataFrame"], str], out: str
-) -> Iterator[None]:
+def reporting(recording: "Recording", text: Callable[["Summary"], str], out: str) -> Iterator[None]:
     """Print the results after the block, even if it is interrupted or cannot write them."""
 
     def report() -> None:
         if recording.experiment.games:
             added = f"\nAdded to {out}" * (recording.is_in_summary and out != "-")
-            click.echo(text(recording.experiment.table()) + added)
+            click.echo(text(recording.experiment.summary()) + added)
 
     try:
         yield

@@ -10,6 +10,7 @@ from mstools.review.efficiency import ClickFigures
 from mstools.review.judging import Review
 from mstools.simulation.statistics import wilson
 from mstools.storage.files import open_output
+from mstools.storage.tables import Sheet, TableKind
 
 
 class GameFigures(NamedTuple):
@@ -116,8 +117,6 @@ def by_date(games: Iterable[GameFigures]) -> list[GameFigures]:
 
 def write_table(games: Iterable[tuple[GameFigures, ClickFigures]], path: str, force: bool) -> None:
     """A row for each game, from the oldest."""
-    from mstools.storage.tables import Sheet, TableKind  # late: it loads pandas
-
     sheet = Sheet(TableKind.named(path))
     sheet.put(
         (None, game._asdict() | {"date": game.date and str(game.date)} | clicks._asdict())

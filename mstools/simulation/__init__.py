@@ -14,5 +14,5 @@ To follow a game to its row, read these in order:
    `journal` of the latest games.
 
 `api`, `sweeps` and `bench` start runs. `datasets` labels the positions along the `trajectories` of
-games, for `dataset_files` to write.
+games, for `dataset_files` to write. `summary_reading` serves the plots.
 """

@@ -15,7 +15,7 @@ from mstools.rules import Cell, Rules
 from mstools.simulation.experiment import Experiment
 from mstools.simulation.run import BoardList, Run
 from mstools.simulation.sweeps import plan, read_config
-from mstools.simulation.tally import games_table
+from mstools.simulation.tally import games_table, summary_table
 from mstools.solver.strategies import DEFAULT_STRATEGY
 from mstools.storage.files import StrPath
 
@@ -131,4 +131,4 @@ def _table(
         raise InputError("there are no boards to play")
     if per_game:
         return games_table(experiment.runs[0], np.concatenate(results, axis=1))
-    return experiment.table()
+    return summary_table(experiment.summary())

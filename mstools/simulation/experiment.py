@@ -9,7 +9,6 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Never
 
-import pandas as pd
 from tqdm import tqdm
 
 from mstools.parallel import jobs_or_all_cores
@@ -17,7 +16,7 @@ from mstools.rules import seed_or_random
 from mstools.simulation.chunks import PlayedChunk, Strategies
 from mstools.simulation.journal import Journal
 from mstools.simulation.run import BatchPace, BoardFile, Run
-from mstools.simulation.tally import Tally, summary_table
+from mstools.simulation.tally import Summary, Tally, summary_of
 from mstools.simulation.workers import Processes, Workers, any_own
 
 log = logging.getLogger(__name__)
@@ -43,8 +42,8 @@ class Experiment:
     def board_files(self) -> list[str]:
         return [run.source.path for run in self.runs if isinstance(run.source, BoardFile)]
 
-    def table(self) -> pd.DataFrame:
-        return summary_table([tally for tally in self.tallies if tally.games])
+    def summary(self) -> Summary:
+        return summary_of([tally for tally in self.tallies if tally.games])
 
     @contextmanager
     def workers(self, jobs: int | None, scheduler: str | None = None) -> Iterator[Workers]:

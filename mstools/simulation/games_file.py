@@ -11,8 +11,6 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-import pandas as pd
-
 from mstools.errors import InputError, error_context
 from mstools.simulation.games import Results
 from mstools.simulation.run import Run
@@ -103,7 +101,9 @@ class GamesFile:
                 with self._kind.packing(file) as content:
                     shutil.copyfileobj(source, content)
             else:
-                frames = pd.read_csv(
+                from pandas import read_csv  # late, since most runs write no games
+
+                frames = read_csv(
                     source,
                     chunksize=_ROWS_AT_ONCE,
                     converters={"strategy": lambda name: name.removeprefix("'")},

@@ -8,10 +8,9 @@ from typing import BinaryIO
 from mstools.errors import InputError, MstoolsError, Phrase
 from mstools.simulation.experiment import Experiment, interrupt_deferred
 from mstools.simulation.games_file import GamesFile
-from mstools.simulation.lost_games import LostGames
 from mstools.simulation.resuming import Checkpoint
-from mstools.simulation.summary_file import SummaryFile, row_keys
-from mstools.simulation.tally import Tally, summary_table
+from mstools.simulation.summary_file import SummaryFile, csv_text, row_keys
+from mstools.simulation.tally import Tally, summary_of
 from mstools.storage.files import is_closed_pipe
 
 log = logging.getLogger(__name__)
@@ -39,7 +38,11 @@ class Recording:
         self.experiment, self._once, self._force = experiment, once, force
         self._summary = SummaryFile(out, stdout)
         self._games = None if games_out is None else GamesFile(games_out, stdout)
-        self._lost = None if replays_out is None else LostGames(replays_out, experiment.strategies)
+        self._lost = None
+        if replays_out is not None:
+            from mstools.simulation.lost_games import LostGames  # late, since it loads every format
+
+            self._lost = LostGames(replays_out, experiment.strategies)
         self._checkpoint = Checkpoint(experiment, out, self._games, self._lost)
         self.is_in_summary = self.has_failed_to_write = False
 
@@ -85,7 +88,7 @@ class Recording:
 
     def _write(self, tallies: list[Tally]) -> bool:
         """The checkpoint learns of the rows first, in case we are killed between the two."""
-        table, earlier = summary_table(tallies), self._checkpoint.summary_rows
+        table, earlier = summary_of(tallies), self._checkpoint.summary_rows
         self._checkpoint.summary_rows = rows = earlier | row_keys(table)
         saved = self._checkpoint.save()
         try:
@@ -104,7 +107,7 @@ class Recording:
                     "command records them without playing them again."
                 )
             elif self.has_failed_to_write and not self.is_in_summary:
-                log.info(f"To add to the summary yourself:\n{table.to_csv(index=False).rstrip()}")
+                log.info(f"To add to the summary yourself:\n{csv_text(table)}")
             raise
         return saved
 

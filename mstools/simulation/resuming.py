@@ -17,7 +17,7 @@ import zlib
 from contextlib import suppress
 from itertools import cycle
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock
 
@@ -27,7 +27,6 @@ from mstools.simulation.chunks import PlayedChunk, solver_identity
 from mstools.simulation.experiment import Experiment
 from mstools.simulation.games_file import GamesFile
 from mstools.simulation.journal import Journal
-from mstools.simulation.lost_games import LostGames
 from mstools.simulation.provenance import Json, Provenance
 from mstools.simulation.run import Run
 from mstools.simulation.summary_file import ROW_KEY, RowKey
@@ -35,6 +34,9 @@ from mstools.simulation.tally import Tally
 from mstools.simulation.workers import any_own
 from mstools.storage.documents import DamagedFileError, Format, user_folder
 from mstools.storage.files import StrPath, is_stream
+
+if TYPE_CHECKING:
+    from mstools.simulation.lost_games import LostGames
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +47,7 @@ _DEAR_SECONDS = 60
 
 class Checkpoint:
     def __init__(
-        self, experiment: Experiment, out: str, games: GamesFile | None, lost: LostGames | None
+        self, experiment: Experiment, out: str, games: GamesFile | None, lost: "LostGames | None"
     ) -> None:
         games_out = games.path if games else None
         command = command_of(experiment, out, games_out)

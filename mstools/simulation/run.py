@@ -13,7 +13,6 @@ from mstools.custom.loading import AnyStrategy
 from mstools.custom.strategy import OwnStrategy
 from mstools.errors import InputError, error_context
 from mstools.formats.names import Reading
-from mstools.formats.reading import read_boards
 from mstools.model.board import Board
 from mstools.parallel import Pace
 from mstools.rules import DEFAULT_GAMES, MAX_INT64, Cell, Rules, checked_number
@@ -36,6 +35,8 @@ class BoardFile:
     reading: Reading = field(default_factory=Reading, hash=False)
 
     def boards(self) -> Iterable[Board]:
+        from mstools.formats.reading import read_boards  # late: most runs deal their boards
+
         return read_boards(self.path, **self.reading)
 
 

@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from mstools.custom.loading import SharedNames, parse_strategies
 from mstools.custom.strategy import Conduct
@@ -31,7 +30,7 @@ from mstools.rules import (
 )
 from mstools.simulation.experiment import Experiment
 from mstools.simulation.run import BatchPace, BoardFile, Run
-from mstools.simulation.tally import Tally, summary_table
+from mstools.simulation.tally import Summary, Tally, summary_of
 from mstools.simulation.workers import Workers
 from mstools.solver.strategies import DEFAULT_STRATEGY
 from mstools.storage.documents import read_toml
@@ -240,14 +239,16 @@ def _listed(table: Keys, key: str, default: Any = None) -> list[Any]:
     return list(islice(value, _MOST_RUNS + 1))
 
 
-def forecast(experiment: Experiment) -> pd.DataFrame:
-    """The summary table's rows, with the `games` and the `seconds` on one core to expect."""
+def forecast(experiment: Experiment) -> Summary:
+    """The summary's rows, with the `games` and the `seconds` on one core to expect."""
     allowed = min(_TRIAL_SECONDS, _ALL_TRIALS_SECONDS / len(experiment.tallies))
     with experiment.workers(jobs=1) as workers:
         trials = [_trial(workers, tally.run, tally.seed, allowed) for tally in experiment.tallies]
-    games = list(map(_expected_games, trials))
-    seconds = [n * trial.seconds / trial.games for n, trial in zip(games, trials, strict=True)]
-    return summary_table(trials).assign(games=games, seconds=seconds)
+    return [
+        row | {"games": games, "seconds": games * trial.seconds / trial.games}
+        for trial, games in zip(trials, map(_expected_games, trials), strict=True)
+        for row in summary_of([trial])
+    ]
 
 
 def _trial(workers: Workers, run: Run, seed: int, seconds: float) -> Tally:

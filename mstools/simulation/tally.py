@@ -1,6 +1,7 @@
 """Every column of the games table and of the summary, and the running totals behind the summary.
 
 docs/run-files.md describes the columns. `plot` reads their names, so this imports no compiled code.
+A summary is plain rows, since pandas takes longer to load than a short run takes to play.
 """
 
 from __future__ import annotations
@@ -13,7 +14,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import numpy.typing as npt
-import pandas as pd
 
 from mstools.generation.filters import GRADES
 from mstools.rules import Rules
@@ -28,12 +28,15 @@ from mstools.simulation.statistics import (
 from mstools.version import __version__
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
     from mstools.simulation.chunks import PlayedChunk
     from mstools.simulation.games import Results
     from mstools.simulation.grades import Marks
     from mstools.simulation.run import Run
 
 Columns = dict[str, Any]
+Summary = list[Columns]  # a row for each strategy of each run
 Sums = dict[str, float]
 # Strategies x strategies: the games that one won and the other lost, and on the diagonal its wins.
 Wins = npt.NDArray[np.float64]
@@ -229,8 +232,10 @@ def _verdicts(results: Results) -> Columns:
     }
 
 
-def games_table(run: Run, results: Results, escape: Callable[[str], str] = str) -> pd.DataFrame:
+def games_table(run: Run, results: Results, escape: Callable[[str], str] = str) -> DataFrame:
     """A row for each game. In a comparison it has one for each strategy, whose name is escaped."""
+    from pandas import DataFrame
+
     games = results.T.ravel()
     columns: Columns = {name: games[name].astype(int) for name in _COUNTS}
     if len(run.strategies) > 1:
@@ -238,17 +243,32 @@ def games_table(run: Run, results: Results, escape: Callable[[str], str] = str) 
     if run.with_verdicts:
         columns |= _verdicts(games)
     actions = {name: games[field] for name, field in _ACTIONS.items()}
-    return pd.DataFrame(columns | _faults(games) | actions)
+    return DataFrame(columns | _faults(games) | actions)
 
 
-def summary_table(tallies: list[Tally]) -> pd.DataFrame:
-    """A row for each strategy of each run."""
-    rows = [_row(tally, index) for tally in tallies for index in tally.ranking()]
-    table = pd.DataFrame(rows)
+def summary_of(tallies: list[Tally]) -> Summary:
+    rows = (_row(tally, index) for tally in tallies for index in tally.ranking())
+    return [{name: _rounded(cell) for name, cell in row.items()} for row in rows]
+
+
+def summary_table(summary: Summary) -> DataFrame:
+    """Counts stay whole numbers, even in a column with gaps."""
+    from pandas import DataFrame
+
+    table = DataFrame(summary)
     counts = *BOARD_COLUMNS, *START_COLUMNS, *VERDICT_COUNTS
     counts += tuple(f"{grade}_positions" for grade in GRADE_NAMES)
     with_gaps = [name for name in counts if name in table and table[name].hasnans]
-    return table.astype(dict.fromkeys(with_gaps, "Int64")).round(_DECIMALS)
+    return table.astype(dict.fromkeys(with_gaps, "Int64"))
+
+
+def is_known(cell: object) -> bool:
+    """An empty cell is None or NaN."""
+    return cell is not None and cell == cell
+
+
+def _rounded(cell: object) -> object:
+    return float(np.round(cell, _DECIMALS)) if isinstance(cell, float) else cell
 
 
 def _row(tally: Tally, index: int) -> Columns:

@@ -14,9 +14,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, BinaryIO, Literal, NamedTuple, Self, cast
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, NamedTuple, Self, cast
 
 from mstools.errors import InputError
 from mstools.storage.dialects import Dialect, Rows, is_remark, parse_csv, plain_name, tidied
@@ -24,6 +22,9 @@ from mstools.storage.files import read_at_most, warn_of_extension
 from mstools.storage.packing import gzip_writer, is_gzip
 from mstools.storage.parquet import amended, arrow, write_parquet
 from mstools.storage.text import detect_encoding
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 _MOST_BYTES = 100_000_000  # of a table that is read whole: about 400,000 runs
 _HEAD_BYTES = 10_000
@@ -108,15 +109,14 @@ class Sheet:
         loose = {plain_name(heading): place for place, heading in reversed(places)}
         return loose | {heading: place for place, heading in places if heading in loose}
 
-    def text(self, names: Iterable[str]) -> pd.DataFrame:
-        """Some columns of the rows that hold data, by their places. A missing one is empty."""
+    def text(self, names: Collection[str]) -> dict[int, dict[str, str]]:
+        """Some cells of the rows that hold data, by their places. A missing column is empty."""
         columns = self.columns
-        data = {n: row for n, row in enumerate(self.rows) if self._holds_data(row)}
-        cells = {
-            name: [tidied(row[columns[name]]) for row in data.values()] if name in columns else ""
-            for name in names
+        return {
+            place: {name: tidied(row[columns[name]]) if name in columns else "" for name in names}
+            for place, row in enumerate(self.rows)
+            if self._holds_data(row)
         }
-        return pd.DataFrame(cells, list(data), dtype=object)
 
     def put(self, records: Iterable[tuple[int | None, Mapping[Any, object]]]) -> None:
         """Write each record's cells over those of the row at its place, or else as a new row."""
@@ -159,7 +159,7 @@ class Sheet:
         return json.dumps(dict(zip(self.header, cells, strict=True)))
 
 
-def write_frames(file: BinaryIO, kind: TableKind, frames: Iterable[pd.DataFrame]) -> None:
+def write_frames(file: BinaryIO, kind: TableKind, frames: Iterable["DataFrame"]) -> None:
     """A table of any length as JSON or Parquet, a part at a time."""
     with kind.packing(file) as content:
         if kind.format == "parquet":

@@ -1,12 +1,11 @@
 """The results of runs, sweeps and benchmarks, in a few lines for people."""
 
 import math
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
 from mstools.rules import Rules
-from mstools.simulation.tally import GRADE_NAMES
+from mstools.simulation.tally import GRADE_NAMES, Summary, is_known
 from mstools.solver.stages import STAGES
 from mstools.solver.strategies import EFFICIENT
 from mstools.words import counted, listed, printable
@@ -17,9 +16,9 @@ if TYPE_CHECKING:
 _ROUNDING = 1e-9  # of the table's means
 
 
-def summary_text(table: pd.DataFrame) -> str:
+def summary_text(summary: Summary) -> str:
     """The report of one strategy's row, the two of a comparison, or those of a tournament."""
-    rows: list[Any] = list(table.itertuples())
+    rows = _rows_of(summary)
     first = rows[0]
     lines = [("Boards" if first.boards else "Rules", _source(first)), ("Seed", first.seed)]
     if len(rows) > 2:
@@ -33,9 +32,13 @@ def summary_text(table: pd.DataFrame) -> str:
     lines.append(("Time", f"{first.seconds:,.1f} s{speed}"))
     report = "\n".join(f"{label:<{13 if with_efficiency else 12}}{text}" for label, text in lines)
     tables = [_ranking_text(rows), _reasons_text(rows)] if len(rows) > 2 else []
-    if "mine_total_positions" in table:
+    if "mine_total_positions" in summary[0]:
         tables.append(_grades_text(rows))
     return "\n\n".join(filter(None, [report, *tables]))
+
+
+def _rows_of(summary: Summary) -> list[Any]:
+    return [SimpleNamespace(**row) for row in summary]
 
 
 def _is_about_efficiency(rows: list[Any]) -> bool:
@@ -44,8 +47,8 @@ def _is_about_efficiency(rows: list[Any]) -> bool:
 
 
 def _efficiency_text(row: Any, label: str = "") -> str:
-    if pd.isna(row.mean_efficiency_low):
-        return "-" if pd.isna(row.mean_efficiency) else f"{row.mean_efficiency:.2%}"
+    if not is_known(row.mean_efficiency_low):
+        return f"{row.mean_efficiency:.2%}" if is_known(row.mean_efficiency) else "-"
     return _rate(row.mean_efficiency, row.mean_efficiency_low, row.mean_efficiency_high, label)
 
 
@@ -65,11 +68,12 @@ def _ranking_text(rows: list[Any]) -> str:
 
 
 def _reasons_text(rows: list[Any]) -> str:
-    reasons = pd.DataFrame(map(reasons_for_losing, rows)).dropna(axis=1)
+    reasons = list(map(reasons_for_losing, rows))
+    counts = {name: [of_row[name] for of_row in reasons] for name in reasons[0]}
     columns = {
-        str(name): [f"{count:,}" for count in counts]
-        for name, counts in reasons.items()
-        if counts.any()
+        name: [f"{count:,}" for count in column]
+        for name, column in counts.items()
+        if all(map(is_known, column)) and any(column)
     }
     return (
         _table_text({"games lost by": list(map(strategy_name, rows))} | columns) if columns else ""
@@ -82,7 +86,7 @@ def reasons_for_losing(row: Any) -> dict[str, Any]:
         "forced guess": row.lost_forced,
         "needless guess": row.lost_needless,
         "blunder": row.lost_blunder,
-        "illegal move": row.lost_illegal - row.faults,
+        "illegal move": row.lost_illegal - row.faults if is_known(row.lost_illegal) else None,
         "crash": row.faults - row.late_answers,
         "late answer": row.late_answers,
     }
@@ -95,7 +99,7 @@ def _grades_text(rows: list[Any]) -> str:
         )
         if not positions:
             return "-"
-        percent = "?" if pd.isna(skill) else f"{skill if right == 1 else min(skill, 0.99):.0%}"
+        percent = f"{skill if right == 1 else min(skill, 0.99):.0%}" if is_known(skill) else "?"
         return f"{percent} ({round(right * positions):,}/{positions:,})"
 
     columns = {name: [mark(row, grade) for row in rows] for grade, name in GRADE_NAMES.items()}
@@ -113,24 +117,26 @@ def _table_text(columns: dict[str, list[str]]) -> str:
     return "\n".join("  ".join(line).rstrip() for line in zip(*aligned, strict=True))
 
 
-def sweep_text(table: pd.DataFrame) -> str:
-    rows: list[Any] = list(table.itertuples())
+def sweep_text(summary: Summary) -> str:
+    rows = _rows_of(summary)
     rates = [_rate(row.win_rate, row.ci_low, row.ci_high) for row in rows]
     columns = {"win rate (95% interval)": rates}
     if _is_about_efficiency(rows):
         columns["efficiency of wins"] = list(map(_efficiency_text, rows))
-    seeds = f"seed{'s' * (table.seed.nunique() > 1)} {listed(table.seed.unique())}"
-    total = f"{_size_of(table)} of {seeds}, in {_duration(table.seconds.sum())}"
+    seeds, seconds = list(dict.fromkeys(row.seed for row in rows)), sum(row.seconds for row in rows)
+    total = (
+        f"{_size_of(rows)} of seed{'s' * (len(seeds) > 1)} {listed(seeds)}, in {_duration(seconds)}"
+    )
     return f"{_listing(rows, columns)}\n{total}"
 
 
-def forecast_text(table: pd.DataFrame, jobs: int) -> str:
+def forecast_text(summary: Summary, jobs: int) -> str:
     """The plan of a sweep, from the `games` and `seconds` that are expected on one core."""
-    rows: list[Any] = list(table.itertuples())
+    rows = _rows_of(summary)
     listing = _listing(rows, {"time on one core": [_duration(row.seconds) for row in rows]})
-    seconds = table.seconds.sum()
+    seconds = sum(row.seconds for row in rows)
     on_all = f", {_duration(seconds / jobs)} on {jobs}" if jobs > 1 else ""
-    return f"{listing}\n{_size_of(table)}: about {_duration(seconds)} on one core{on_all}"
+    return f"{listing}\n{_size_of(rows)}: about {_duration(seconds)} on one core{on_all}"
 
 
 def _listing(rows: list[Any], last_columns: dict[str, list[str]]) -> str:
@@ -138,21 +144,25 @@ def _listing(rows: list[Any], last_columns: dict[str, list[str]]) -> str:
         "board": [row.boards or f"{row.rows}x{row.cols}/{row.mines}" for row in rows],
         "first click": list(map(_first_click, rows)),
         "strategy": [strategy_name(row) for row in rows],
-        **({"seed": [row.seed for row in rows]} if rows[0].seed != rows[-1].seed else {}),
+        **({"seed": [str(row.seed) for row in rows]} if rows[0].seed != rows[-1].seed else {}),
         "games": [f"{row.games:,}" for row in rows],
         **last_columns,
     }
-    return pd.DataFrame(columns).to_string(index=False)
+    return _table_text(columns)
 
 
 def _first_click(row: Any) -> str:
-    if pd.isna(row.start_row) or pd.isna(row.start_col):
+    if not _has_one_start(row):
         return "each its own"
     return f"{'' if row.boards else row.first_click} ({row.start_row}, {row.start_col})"
 
 
-def _size_of(table: pd.DataFrame) -> str:
-    return f"{counted(len(table), 'run')}, {counted(table.games.sum(), 'game')}"
+def _has_one_start(row: Any) -> bool:
+    return is_known(row.start_row) and is_known(row.start_col)
+
+
+def _size_of(rows: list[Any]) -> str:
+    return f"{counted(len(rows), 'run')}, {counted(sum(row.games for row in rows), 'game')}"
 
 
 def _duration(seconds: float) -> str:
@@ -166,8 +176,9 @@ def _source(row: Any) -> str:
     if not row.boards:
         start = row.start_row, row.start_col
         return str(Rules(row.rows, row.cols, row.mines, row.first_click, start))
-    one_start = pd.notna(row.start_row) and pd.notna(row.start_col)
-    where = f"({row.start_row}, {row.start_col})" if one_start else "each board's own start"
+    where = (
+        f"({row.start_row}, {row.start_col})" if _has_one_start(row) else "each board's own start"
+    )
     return f"{row.boards!r}, first click at {where}"
 
 
@@ -177,15 +188,15 @@ def _strategy_lines(row: Any, with_efficiency: bool) -> list[tuple[str, str]]:
         ("Strategy", strategy_name(row)),
         ("  Win rate", f"{rate}: {row.wins:,} of {row.games:,} games"),
     ]
-    if pd.notna(row.adjusted_low):
+    if is_known(row.adjusted_low):
         rate = _rate(row.adjusted, row.adjusted_low, row.adjusted_high)
         lines.append(("  Adjusted", f"{rate}: the same rate, estimated with less noise"))
-    if with_efficiency and pd.notna(row.mean_efficiency):
+    if with_efficiency and is_known(row.mean_efficiency):
         efficiency = _efficiency_text(row, "95% interval ")
         lines.append(("  Efficiency", f"{efficiency}: 3BV for each click, as the mean of its wins"))
     guesses = f"{row.mean_guesses:.2f} a game; {row.no_guess_rate:.2%} of games won without one"
     lines.append(("  Guesses", guesses))
-    if pd.notna(row.forced_guesses):
+    if is_known(row.forced_guesses):
         lines += _verdict_lines(row)
     if row.wins < row.games:
         lines += _loss_lines(row)
@@ -210,7 +221,7 @@ def _verdict_lines(row: Any) -> list[tuple[str, str]]:
             f"{forced:.2f} forced, {needless:.2f} needless (a cell was safe), "
             f"{blunders:.2f} blunders (on a provable mine)"
         )
-    if (points := 100 * row.mean_excess_risk) > 0:  # an empty cell is NaN
+    if (points := 100 * row.mean_excess_risk) > 0:
         lines.append(f"riskier than the safest cell by {points:.2f} points a game, in sum")
     return [("", line) for line in lines]
 
@@ -231,7 +242,7 @@ def _loss_lines(row: Any) -> list[tuple[str, str]]:
     lines = [("  Losses", by_guess), ("", by_progress)]
     if row.lost_in_endgame:
         lines.append(("", f"{share('in_endgame')} in an endgame that was played perfectly"))
-    if pd.notna(row.lost_forced) and row.lost_forced < row.games - row.wins:
+    if is_known(row.lost_forced) and row.lost_forced < row.games - row.wins:
         illegal = f", {share('illegal')} by an illegal move" * bool(row.lost_illegal)
         illegal += " or a fault" * bool(row.faults)
         guesses = f"{share('forced')} by a forced guess, {share('needless')} by a needless one"
@@ -245,9 +256,9 @@ def _comparison_lines(first: Any, second: Any, with_efficiency: bool) -> list[tu
         ("Difference", f"{strategy_name(first)} minus {strategy_name(second)}"),
         ("  Win rate", _points(first, "difference", "paired 95% interval ")),
     ]
-    if pd.notna(first.adjusted_difference_low):
+    if is_known(first.adjusted_difference_low):
         lines.append(("  Adjusted", _points(first, "adjusted_difference", "")))
-    if with_efficiency and pd.notna(first.efficiency_difference_low):
+    if with_efficiency and is_known(first.efficiency_difference_low):
         difference = _points(first, "efficiency_difference", "", least=2)
         lines.append(("  Efficiency", f"{difference}, on the games that both won"))
     return [*lines, ("  Games", alone)]
@@ -275,9 +286,10 @@ def strategy_name(row: Any) -> str:
 
 def bench_text(measurements: dict[str, "Measurement"]) -> str:
     """A table with a column for each strategy."""
-    table = pd.DataFrame({name: _bench_column(measured) for name, measured in measurements.items()})
-    first = next(iter(measurements.values()))
-    return f"{first.rules}; seed {first.seed}; one thread\n\n{table.to_string()}"
+    columns = {name: _bench_column(measured) for name, measured in measurements.items()}
+    first, labels = next(iter(measurements.values())), list(next(iter(columns.values())))
+    table = _table_text({"": labels} | {name: [*cells.values()] for name, cells in columns.items()})
+    return f"{first.rules}; seed {first.seed}; one thread\n\n{table}"
 
 
 def _bench_column(measured: "Measurement") -> dict[str, str]:

@@ -10,7 +10,7 @@ import pytest
 
 import mstools
 from mstools import Board, Position, Rules
-from mstools.simulation.summary_file import read_summary
+from mstools.simulation.summary_reading import read_summary
 from mstools.simulation.sweeps import read_config
 
 RULES = Rules(4, 5, 3)

@@ -115,9 +115,12 @@ def test_a_file_name_does_not_become_a_formula(run):
 
 
 def test_runs_that_add_at_once_all_keep_their_row(tmp_path):
-    row, path = mstools.simulate(Rules(3, 3, 1), n=1), str(tmp_path / "shared.csv")
+    (row,), path = (
+        mstools.simulate(Rules(3, 3, 1), n=1).to_dict("records"),
+        str(tmp_path / "shared.csv"),
+    )
     with ThreadPoolExecutor(8) as pool:
-        list(pool.map(lambda seed: SummaryFile(path).add(row.assign(seed=seed)), range(16)))
+        list(pool.map(lambda seed: SummaryFile(path).add([row | {"seed": seed}]), range(16)))
     assert sorted(pd.read_csv(path).seed) == list(range(16))
 
 

@@ -92,5 +92,5 @@ def test_games_that_all_agree_prove_nothing_certain():
 
 def test_rounding_closes_no_interval():
     table = mstools.simulate(Rules(3, 3, 0), 1, 1, strategy="basic")
-    text = summary_text(table.assign(ci_low=wilson(10**7, 10**7).low))
+    text = summary_text(table.assign(ci_low=wilson(10**7, 10**7).low).to_dict("records"))
     assert "99.999962% to 100.000000%" in text

@@ -9,7 +9,8 @@ import pytest
 
 import mstools
 from mstools import InputError, Rules
-from mstools.simulation.summary_file import SummaryFile, read_published, read_summary
+from mstools.simulation.summary_file import SummaryFile
+from mstools.simulation.summary_reading import read_published, read_summary
 from tests.mutation import mutants
 
 SMALL = ("--preset", "beginner", "--seed", 1, "--n", 1000)
@@ -66,7 +67,7 @@ def test_a_saved_summary_reads_as_the_clean_one_and_is_added_to(run, clean, form
     save = (SAVED_AS | READ_ONLY_AS)[form]
     Path("s.csv").write_bytes(save(clean))
     assert save(clean) != clean.encode()
-    row = pd.read_csv("clean.csv", keep_default_na=False).assign(mines=11)
+    row = pd.read_csv("clean.csv", keep_default_na=False).assign(mines=11).to_dict("records")
     for name in "clean.csv", "s.csv":
         SummaryFile(name).add(row)
     pd.testing.assert_frame_equal(*map(without_time, map(read_summary, ["s.csv", "clean.csv"])))
@@ -155,7 +156,7 @@ def test_a_damaged_file_gets_a_message(run, name):
 @pytest.mark.skipif(os.name != "posix" or os.geteuid(), reason="needs to act as other users")
 @pytest.mark.parametrize("mode", [0o777, 0o1777])
 def test_two_users_add_to_one_file(mode):
-    row = mstools.simulate(Rules(3, 3, 1), n=1, strategy="basic")
+    row = mstools.simulate(Rules(3, 3, 1), n=1, strategy="basic").to_dict("records")
     with tempfile.TemporaryDirectory() as folder:
         Path(folder).chmod(mode)
         path = Path(folder) / "shared.csv"
@@ -231,3 +232,10 @@ def test_a_parquet_column_that_cannot_hold_a_new_cell_is_widened(run):
     pd.read_parquet("s.parquet").astype({"seed": "Int8"}).to_parquet("s.parquet")
     run(*SIMULATE, "--seed", 1000, "--out", "s.parquet")
     assert list(pd.read_parquet("s.parquet").seed) == [1, 1000]
+
+
+def test_a_name_in_any_script_is_added_to_a_plain_file_as_utf_8(run):
+    (row,) = mstools.simulate(Rules(3, 3, 1), n=1, strategy="basic").to_dict("records")
+    for name in "plain", "é解":
+        SummaryFile("s.csv").add([row | {"strategy": name}])
+    assert list(pd.read_csv("s.csv", encoding="utf-8").strategy) == ["plain", "é解"]

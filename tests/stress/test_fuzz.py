@@ -20,7 +20,8 @@ from mstools.formats.registry import INPUT_FORMATS
 from mstools.play.scores import Win, add_score
 from mstools.review.rawvf import mouse_log
 from mstools.simulation.games_file import GamesFile
-from mstools.simulation.summary_file import SummaryFile, read_published, read_summary, row_keys
+from mstools.simulation.summary_file import SummaryFile, row_keys
+from mstools.simulation.summary_reading import read_published, read_summary
 from mstools.simulation.sweeps import read_config
 from mstools.solver.strategies import Strategy
 from mstools.solver.weights import Weights
@@ -183,7 +184,7 @@ def tables(text):
 
 
 def add_a_row(path):
-    row = pd.read_csv(io.BytesIO(SUMMARY))[:1]
+    row = pd.read_csv(io.BytesIO(SUMMARY))[:1].to_dict("records")
     SummaryFile(path).add(row, row_keys(row))
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from mstools.errors import needs_extra
-from mstools.simulation.summary_file import read_published, read_summary
+from mstools.simulation.summary_reading import read_published, read_summary
 from mstools.storage.files import StrPath
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from PIL import Image
 from scipy.stats import binomtest
 
 import mstools
-from mstools.simulation.summary_file import read_published, read_summary
+from mstools.simulation.summary_reading import read_published, read_summary
 
 plot = pytest.importorskip("mstools.views.plots.drawing", exc_type=ImportError)
 
