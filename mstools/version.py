@@ -1,3 +1,3 @@
 """The version, apart from the public names so that any module may import it."""
 
-__version__ = "0.3.0.dev0"
+__version__ = "0.3.0"

@@ -12,6 +12,7 @@ from mstools.solver.weights import SHIPPED_FILE, Weights
 from mstools.storage.files import atomic_write, check_writable
 from tuning.dataset import DataSet, DiskList, on_disk
 from tuning.gain import held_out_gain
+from tuning.pruning import prune_file
 from tuning.training import Hyperparameters, Model, cross_entropy_gradient, train
 
 HYPERPARAMETERS = {
@@ -55,6 +56,10 @@ class Training:
             with on_disk(relabelled, self._folder) as minibatches:
                 self._learn(data, minibatches, DISTILLATION)
 
+    def pruned(self) -> Weights:
+        self._steps += 1
+        return prune_file(Path(self._saved().name))
+
     def _learn(self, data: DataSet, minibatches: DiskList, config: Hyperparameters) -> None:
         model = self.models[data.network] = train(minibatches, config)
         points, half_width = held_out_gain(model, data.held_out())
@@ -94,7 +99,7 @@ def main(folder: Path, totals: tuple[int, ...], out: Path | None, force: bool) -
     training.learn_from_tree(files)
     training.learn_from_playouts("tree", files)  # again, since it reads the other's outputs
     with atomic_write(out, force) as file:
-        file.write(training.weights.content)
+        file.write(training.pruned().content)
 
 
 if __name__ == "__main__":

@@ -18,12 +18,12 @@ from mstools.compiled.records import Array, scratch
 from mstools.engine.view import View
 from mstools.parallel import jobs_or_all_cores, map_on_threads
 from mstools.playouts.playing import RIVALS, SCORING_SETTINGS
-from mstools.solver.deep.rivals import add_rival
 from mstools.solver.deep.tree import MAX_NODES, expand_tree, is_evaluated, start_tree
 from mstools.solver.features import FEATURES, NODE_FEATURES
 from mstools.solver.guessing import Solver, solver_with
 from mstools.solver.logic.prove import MINE_TOTAL, prove_all
 from mstools.solver.lookahead.candidates import consider
+from mstools.solver.lookahead.rivals import add_rival
 from mstools.solver.lookahead.scoring import prepare_scoring
 from mstools.solver.weights import Weights
 from tuning.selfplay import Example, Examples, example_file
@@ -115,7 +115,7 @@ def _build_tree(solver: Solver, example: Example, is_deep: bool) -> None:
     for rival in range(example.rival_count):
         cell = example.cells[rival]
         consider(ahead.candidates, ahead.probe, logic, SCORING_SETTINGS, cell, 0.0)
-        add_rival(tree.rivals, cell, example.scores[rival])
+        add_rival(tree.rivals, ahead.candidates.entries[rival], example.scores[rival])
     start_tree(tree, ahead, logic, SCORING_SETTINGS)
     if is_deep:
         expand_tree(tree, logic, _KEEP_ALL_RIVALS)

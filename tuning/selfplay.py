@@ -31,12 +31,12 @@ from mstools.playouts.playing import (
     was_scored,
 )
 from mstools.rules import Rules
-from mstools.solver.deep.rivals import choose_rivals
-from mstools.solver.endgame.search import ALL_MOVES, GAVE_UP, wins_after
+from mstools.solver.endgame.search import GAVE_UP, wins_after
 from mstools.solver.guessing import Solver, choose_guess, search_board, solver_with
 from mstools.solver.logic.facts import forget
 from mstools.solver.logic.prove import MINE_TOTAL, STALLED
 from mstools.solver.logic.sampling import BATCH, draw_fraction
+from mstools.solver.lookahead.rivals import choose_rivals
 from mstools.solver.lookahead.scoring import prepare_scoring
 from mstools.solver.strategies import MAX_RIVALS, Settings
 from mstools.solver.weights import Weights
@@ -212,7 +212,7 @@ def _clear_td_errors(playouts: Playouts) -> None:
 @helper
 def _search_rivals(playouts: Playouts, solver: Solver) -> bool:
     """With few layouts the exact values are cheaper than playouts, and stand in for them."""
-    if search_board(solver, _SEARCHING, _SEARCHING.endgame_layouts, ALL_MOVES) == GAVE_UP:
+    if search_board(solver, _SEARCHING) == GAVE_UP:
         return False
     _clear_td_errors(playouts)
     for index in range(playouts.rival_count):

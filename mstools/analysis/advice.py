@@ -19,7 +19,6 @@ from mstools.model.cells import Mask, cells_where, neighbour_counts, with_unseen
 from mstools.model.position import Position, known_total
 from mstools.rules import Cell
 from mstools.solver.building import build_strategy
-from mstools.solver.deep.rivals import deepened
 from mstools.solver.endgame.search import GAVE_UP, Endgame, wins_after
 from mstools.solver.guessing import UNSOLVED, Solver, choose_guess, solve_endgame, solver_with
 from mstools.solver.logic.facts import CLEAR
@@ -28,7 +27,9 @@ from mstools.solver.lookahead.candidates import candidate_at
 from mstools.solver.lookahead.outcomes import try_click
 from mstools.solver.lookahead.paths import can_probe
 from mstools.solver.lookahead.probe import ROUNDING, start_probing
+from mstools.solver.lookahead.rivals import deepened
 from mstools.solver.lookahead.scoring import prepare_scoring, score_candidate
+from mstools.solver.near_endgame import was_tried_first
 from mstools.solver.stages import FIFTY_FIFTY, FOLLOW_UP, NEAR_ENDGAME, STAGES
 from mstools.solver.strategies import DEFAULT_STRATEGY, Settings, Strategy
 
@@ -42,7 +43,7 @@ Reason = Literal[
     "safest",  # the least risk
     "endgame",  # a search of the whole remaining game
     "isolated",  # a search of a region that nothing else can tell about
-    "near-endgame",  # a search of the remaining game that tries only the safest later moves
+    "near-endgame",  # a search of the remaining game that tries only the likeliest moves
     "fifty-fifty",  # a 50/50 that cannot be avoided is best taken early
     "follow-up",  # the best chance to survive this click and the next
 ]
@@ -258,7 +259,9 @@ def _rate(
         rating.dead = can_probe(logic) and not try_click(ahead.probe, logic, cell)
         if solver.win_chance != UNSOLVED:
             rating.win_chance = _share_won(solver.endgame, cell)
-        elif logic.stage == NEAR_ENDGAME and cell != chosen:
+        elif (
+            logic.stage == NEAR_ENDGAME and cell != chosen and was_tried_first(solver.endgame, cell)
+        ):
             rating.score = _share_won(solver.endgame, cell)
     return cell_at(grid, chosen), logic.stage, solver.win_chance
 

@@ -17,7 +17,7 @@ from mstools.model.cells import mirror_images, neighbour_counts
 from mstools.rules import HIDDEN, Cell, Rules
 from mstools.solver.building import build_strategy
 from mstools.solver.endgame.layouts import MAX_UNKNOWN
-from mstools.solver.endgame.search import ALL_MOVES, GAVE_UP
+from mstools.solver.endgame.search import GAVE_UP
 from mstools.solver.guessing import Solver, search_board, solver_with
 from mstools.solver.logic.prove import MINE_TOTAL, prove_all
 from mstools.solver.logic.recount import count_in_order
@@ -82,5 +82,5 @@ def _search(
     """The layouts of a position that perfect play wins, or GAVE_UP; and the nodes then left."""
     prove_all(solver.logic, view, cells, mines, MINE_TOTAL)
     count_in_order(solver.logic)
-    wins = search_board(solver, settings, settings.endgame_layouts, ALL_MOVES)
+    wins = search_board(solver, settings)
     return wins, solver.endgame.budget

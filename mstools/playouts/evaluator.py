@@ -25,7 +25,7 @@ from mstools.playouts.playing import (
 )
 from mstools.rules import Cell
 from mstools.solver.building import build_strategy
-from mstools.solver.endgame.search import ALL_MOVES, GAVE_UP, wins_after
+from mstools.solver.endgame.search import GAVE_UP, wins_after
 from mstools.solver.guessing import Solver, search_board, solver_with
 from mstools.solver.logic.facts import UNKNOWN
 from mstools.solver.logic.prove import MINE_TOTAL, prove_all
@@ -62,7 +62,7 @@ class MoveEvaluator:
         """What perfect play wins from here (None) and after each move, as far as a search gets."""
         solver = scratch(Solver)
         self._load()
-        wins = search_board(solver, _SEARCHING, _SEARCHING.endgame_layouts, ALL_MOVES)
+        wins = search_board(solver, _SEARCHING)
         if wins == GAVE_UP:
             return {}
         facts, endgame = solver.logic.facts, solver.endgame

@@ -18,7 +18,7 @@ from mstools.engine.minefield import MINED, Minefield, clear_field, count_number
 from mstools.engine.moves import click
 from mstools.engine.view import View, take_back
 from mstools.solver.endgame.layouts import MAX_UNKNOWN
-from mstools.solver.endgame.search import ALL_MOVES, GAVE_UP
+from mstools.solver.endgame.search import GAVE_UP
 from mstools.solver.guessing import Solver, choose_guess, search_board
 from mstools.solver.logic.facts import Cells, Facts, copy_facts, mines_around, pop, push
 from mstools.solver.logic.prove import MINE_TOTAL, STALLED, Logic, risk
@@ -134,7 +134,7 @@ def _solve(guess: Evaluation, solver: Solver, settings: Settings) -> bool:
     if solver.logic.facts.unknown > MAX_UNKNOWN:
         return False
     count_in_order(solver.logic)
-    wins = search_board(solver, settings, settings.endgame_layouts, ALL_MOVES)
+    wins = search_board(solver, settings)
     if wins == GAVE_UP:
         return False
     layouts = solver.endgame.layout_count

@@ -15,7 +15,9 @@ def build_strategy(settings: Settings) -> None:
         "lookahead": settings.two_clicks,
         "deep": settings.two_clicks and settings.rivals,
         "endgame": settings.endgame_layouts or settings.narrow_layouts,
+        "near_endgame": settings.narrow_layouts,
         "guessing": True,
+        "memo": True,
     }
     if settings.counting:
         compile_ahead(*(f"mstools.solver.{part}" for part in needed if needed[part]), *_LOGIC)

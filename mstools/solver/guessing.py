@@ -1,14 +1,12 @@
 """The choice of a guess, when nothing is known to be safe: the first stage with an answer."""
 
-import math
-
 from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Record, scratch
 from mstools.engine.grid import NO_CELL
 from mstools.engine.random import Stream, draw_below
 from mstools.solver.deep.tree import Tree, look_deeper
 from mstools.solver.endgame.isolated import solve_isolated_region
-from mstools.solver.endgame.layouts import MAX_UNKNOWN, list_board
+from mstools.solver.endgame.layouts import has_few_layouts, list_board
 from mstools.solver.endgame.search import (
     ALL_MOVES,
     GAVE_UP,
@@ -29,13 +27,13 @@ from mstools.solver.lookahead.scoring import (
     forced_fifty_fifty,
     prepare_scoring,
 )
+from mstools.solver.near_endgame import search_near_endgame
 from mstools.solver.safest import safest_cell
 from mstools.solver.stages import (
     ENDGAME,
     FIFTY_FIFTY,
     FOLLOW_UP,
     ISOLATED,
-    NEAR_ENDGAME,
     RANDOM,
     SAFEST,
 )
@@ -85,14 +83,7 @@ def choose_guess(solver: Solver, settings: Settings) -> int:
         logic.stage = ISOLATED
         cell = solve_isolated_region(solver.endgame, logic, settings)
     if cell == NO_CELL:
-        logic.stage = NEAR_ENDGAME
-        if (
-            search_board(solver, settings, settings.narrow_layouts, max(settings.breadth, 1))
-            != GAVE_UP
-        ):
-            cell = solver.endgame.best_move
-    if cell == NO_CELL and settings.two_clicks and can_probe(logic):
-        cell = _look_ahead(solver, settings)
+        cell = _weigh_guesses(solver, settings)
     if cell == NO_CELL:
         logic.stage = SAFEST
         cell = safest_cell(logic, settings.tie_break)
@@ -107,17 +98,27 @@ def reasons_further(logic: Logic, settings: Settings) -> bool:
 
 
 @helper
-def _look_ahead(solver: Solver, settings: Settings) -> int:
-    logic, ahead = solver.logic, solver.ahead
+def _weigh_guesses(solver: Solver, settings: Settings) -> int:
+    """The look-ahead's guess, unless a narrow search or the tree prefers one of its rivals."""
+    logic, ahead, rivals = solver.logic, solver.ahead, solver.tree.rivals
+    cell, rivals.count = NO_CELL, 0
+    if settings.two_clicks and can_probe(logic):
+        cell = _look_ahead(ahead, logic, settings)
+    if has_few_layouts(logic, settings.narrow_layouts):
+        return search_near_endgame(solver.endgame, rivals, ahead.candidates, logic, settings, cell)
+    if cell != NO_CELL and logic.stage == FOLLOW_UP and settings.rivals and settings.learned:
+        return look_deeper(solver.tree, ahead, logic, settings, cell)
+    return cell
+
+
+@helper
+def _look_ahead(ahead: Lookahead, logic: Logic, settings: Settings) -> int:
     logic.stage = FIFTY_FIFTY
     prepare_scoring(ahead, logic, settings)
     cell = forced_fifty_fifty(ahead, logic, settings) if settings.fifty_fifties else NO_CELL
     if cell == NO_CELL:
         logic.stage = FOLLOW_UP
         cell = best_guess(ahead, logic, settings)
-    solver.tree.rivals.count = 0
-    if settings.rivals and settings.learned:
-        return look_deeper(solver.tree, ahead, logic, settings, cell)
     return cell
 
 
@@ -133,7 +134,7 @@ def _random_cell(solver: Solver) -> int:
 def solve_endgame(solver: Solver, settings: Settings) -> int:
     """The best move and `win_chance`, if few enough layouts remain to search them all."""
     endgame, solver.win_chance = solver.endgame, UNSOLVED
-    wins = search_board(solver, settings, settings.endgame_layouts, ALL_MOVES)
+    wins = search_board(solver, settings)
     if wins == GAVE_UP:
         return NO_CELL
     solver.win_chance = wins / endgame.layout_count
@@ -141,16 +142,14 @@ def solve_endgame(solver: Solver, settings: Settings) -> int:
 
 
 @kernel
-def search_board(solver: Solver, settings: Settings, most_layouts: int, breadth: int) -> int:
+def search_board(solver: Solver, settings: Settings) -> int:
     """The layouts won, or GAVE_UP. Sets the endgame's `best_move`."""
     logic, endgame = solver.logic, solver.endgame
     if not (
-        logic.exact
-        and logic.total.log_layouts < math.log(most_layouts + 0.5)
-        and logic.facts.unknown <= MAX_UNKNOWN
+        has_few_layouts(logic, settings.endgame_layouts)
         and logic.facts.safe.length <= MAX_SAFE
         and list_board(endgame.layouts, logic)
     ):
         return GAVE_UP
-    start_search(endgame, logic, settings.endgame_nodes, breadth)
+    start_search(endgame, logic, settings.endgame_nodes, ALL_MOVES)
     return search(endgame, logic)

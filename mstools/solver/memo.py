@@ -5,7 +5,7 @@ A guess depends on nothing but the position and the strategy, so this changes no
 
 import numpy as np
 
-from mstools.compiled.jit import helper
+from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Array, Record, array, scratch
 from mstools.engine.random import mix
 from mstools.engine.view import View
@@ -39,7 +39,7 @@ def look_up(memo: Memo, view: View) -> tuple[int, int]:
     return key, key % MEMO_SIZE
 
 
-@helper
+@kernel
 def recall_or_choose(memo: Memo, view: View, solver: Solver, settings: Settings) -> int:
     """The cell that `choose_guess` gives, from the memo if the position is there."""
     is_random = settings.random_guesses or not settings.counting

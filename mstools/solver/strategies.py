@@ -33,12 +33,12 @@ class Settings(NamedTuple):
     influence: float = 0.9
     blend: float = 0.2
     learned: bool = True
-    reach: float = 0.91
+    reach: float = 0.945
     margin: float = 0.85
-    outside_margin: float = 0.9
-    blur: float = 0.035
+    outside_margin: float = 0.91
+    blur: float = 0.045
     rivals: int = 0
-    gap: float = 0.07
+    gap: float = 0.04
     random_guesses: bool = False
 
     @property
@@ -61,7 +61,6 @@ STRATEGIES = {
         outside_margin=0.84,
         blur=0.04,
         rivals=4,
-        gap=0.045,
     ),
     EFFICIENT: Settings(),  # its guesses; `solver.efficient` chooses its other moves
 }

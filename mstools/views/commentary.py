@@ -39,7 +39,7 @@ _REASONS: dict[Reason, str] = {
         "Nothing elsewhere can tell more about this region, so its guess cannot be avoided, "
         "and a search of the region finds no better one."
     ),
-    "near-endgame": "A search of the likeliest ways to finish the game finds no better move.",
+    "near-endgame": "A search of the likeliest ways to finish the game favours it over its rivals.",
     "fifty-fifty": (
         "It is in a 50/50 that cannot be avoided. Taken now, its number may spare another guess."
     ),

@@ -8,9 +8,9 @@ SIGNATURES = {
     "basic": "4ea13e0af5f0",
     "logic": "a704b37cbeb1",
     "safest": "6b1428290d89",
-    "lookahead": "bc330309ac24",
-    "deep": "c1d00561985b",
-    "efficient": "148a2cd3e9a4",
+    "lookahead": "b074ba81b83c",
+    "deep": "36c8cb3f9e23",
+    "efficient": "470d71981727",
 }
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from mstools import Position, Rules, analyze, compare, simulate
 from mstools.errors import InputError
-from mstools.simulation.summary_file import read_summary
+from mstools.simulation.summary_reading import read_summary
 from mstools.solver.weights import Weights, shipped_weights
 
 RULES = Rules(9, 12, 22)
@@ -32,7 +32,7 @@ def saved(fields, tmp_path, monkeypatch):
 
 
 def turn_upside_down(network):
-    network["last"] = (-np.array(network["last"])).tolist()
+    network["last"] = (-5 * np.array(network["last"])).tolist()
 
 
 def test_two_networks_are_compared_on_one_thread_as_each_plays_alone(fields, saved):

@@ -4,7 +4,7 @@ from click.testing import CliRunner
 
 from mstools import Position, Rules, analyze
 from mstools.solver.weights import Weights, shipped_weights
-from tuning import selfplay
+from tuning import pruning, selfplay
 from tuning.__main__ import main
 
 EXACT = "lookahead,endgame_layouts=5000,endgame_nodes=100000000"
@@ -36,12 +36,14 @@ def test_a_file_of_examples_from_version_0_2_is_read_whole(tmp_path):
     assert np.array_equal(examples["scores"], stored["scores"])
 
 
-def test_the_command_makes_weights_shaped_like_those_shipped(tmp_path, monkeypatch):
+def test_the_command_makes_weights_for_the_features_of_those_shipped(tmp_path, monkeypatch):
     monkeypatch.setattr(selfplay, "EXAMPLES_A_FILE", 12)
+    monkeypatch.setattr(pruning, "_SEEDS", range(2))
     out = tmp_path / "mine.json"
     result = CliRunner().invoke(main, [str(tmp_path / "new"), "2", "8", "--out", str(out)])
     assert "Step 5, tree on 8 files:" in result.output
+    assert "Pruned to layers of" in result.output
     for network, layers in Weights.read(str(out)).networks.items():
         shipped = shipped_weights().networks[network]
-        assert [layer.shape for layer in layers] == [layer.shape for layer in shipped]
+        assert len(layers.first) == len(shipped.first)
         assert layers.last[:-1].any()

@@ -1,5 +1,5 @@
 """Several clicks of look-ahead, for close choices.
 
-The `rivals` are the best few guesses. Their outcomes grow into a `tree`, each node of which a
-second network judges from its `features`.
+The outcomes of the best few guesses grow into a `tree`, each node of which a second network
+judges from its `features`.
 """

@@ -7,7 +7,6 @@ import math
 
 import numpy as np
 
-from mstools.compiled.bits import count_bits, split_lowest
 from mstools.compiled.jit import helper
 from mstools.compiled.records import Array, Record, array
 from mstools.engine.grid import NO_CELL
@@ -17,12 +16,25 @@ from mstools.solver.features import (
     MEANS_START,
     NEXT_START,
     NODE_FEATURES,
+    Feature,
     NodeFeature,
 )
 from mstools.solver.lookahead.candidates import Candidate
 from mstools.solver.lookahead.scoring import Lookahead
 
 _MOST_TD_ERROR = 0.5
+
+
+class NextClick(Record):
+    """The best click after an outcome. Its own outcomes are the node's children."""
+
+    first_child: int
+    child_count: int  # 0 if there is no such click
+    safety: float
+    two_clicks: float
+    score: float
+    lead: float
+    forced: float  # the chance of the 50/50s that are there before it
 
 
 class Node(Record):
@@ -33,11 +45,13 @@ class Node(Record):
     depth: int
     cell: int
     number: int
+    key: int  # a hash of the numbers assumed so far, in any order
     is_followed: bool
     chance: float  # of coming here from the real position
     two_clicks: float
     value: float
     forced: float  # the chance of the 50/50s that were there before the click
+    next_click: NextClick
     features: Array[float] = array(np.float32, NODE_FEATURES)
 
 
@@ -65,23 +79,27 @@ def describe_win(node: Node) -> None:
 
 
 @helper
-def describe_next_click(
-    node: Node, ahead: Lookahead, click: Candidate, nodes: Array[Node], first_child: int
-) -> None:
-    """Note the click that was kept, whose outcomes are the node's children."""
-    followed, stall_risk, weighed = 0.0, 0.0, ahead.kept.weighed
-    for index in range(count_bits(weighed)):
-        lane, weighed = split_lowest(weighed)
-        child = nodes[first_child + index]
+def note_next_click(node: Node, ahead: Lookahead, chosen: Candidate) -> None:
+    """Note the click that was kept."""
+    click = node.next_click
+    click.safety, click.two_clicks, click.score = chosen.safety, chosen.two_clicks, chosen.score
+    click.lead, click.forced = _lead(ahead, chosen), _forced_chance(ahead)
+
+
+@helper
+def describe_next_click(node: Node, nodes: Array[Node]) -> None:
+    click, followed, stall_risk = node.next_click, 0.0, 0.0
+    for index in range(click.first_child, click.first_child + click.child_count):
+        child = nodes[index]
         share = child.chance / (node.chance * click.safety)
         followed += share * child.is_followed
-        stall_risk += share * (1 - ahead.kept.safest.lane[lane])
+        stall_risk += share * (1 - child.features[Feature.SAFEST.value])
         for place in range(FEATURES):
             node.features[MEANS_START + place] += share * child.features[place]
     for place in range(CLICK_START):
         node.features[MEANS_START + place] -= node.features[place]
     is_free, td_error = 1.0 * (click.safety == 1.0), _td_error(node, click.score)
-    gain, forced = click.two_clicks - node.two_clicks, _forced_chance(ahead) - node.forced
+    gain, forced = click.two_clicks - node.two_clicks, click.forced - node.forced
     _note(node, NodeFeature.SURPRISE, td_error)
     _note(node, NodeFeature.SURPRISE_IF_FREE, td_error * is_free)
     _note(node, NodeFeature.SURPRISE_IF_FOLLOWED, td_error * followed)
@@ -92,7 +110,7 @@ def describe_next_click(
     _note(node, NodeFeature.FOLLOWED, followed)
     _note(node, NodeFeature.STALL_RISK, stall_risk)
     _note(node, NodeFeature.FORCED_CHANGE, min(max(forced, -1.0), 1.0))
-    _note(node, NodeFeature.LEAD, _lead(ahead, click))
+    _note(node, NodeFeature.LEAD, click.lead)
 
 
 @helper

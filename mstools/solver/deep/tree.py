@@ -15,15 +15,23 @@ from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Array, Record, array
 from mstools.compiled.simd import LANES
 from mstools.engine.grid import NO_CELL
-from mstools.solver.deep.features import Node, describe_next_click, describe_node, describe_win
-from mstools.solver.deep.rivals import Rivals, choose_rivals, drop_behind, leader
-from mstools.solver.features import NODE_FEATURES
+from mstools.engine.random import mix
+from mstools.solver.deep.features import (
+    NextClick,
+    Node,
+    describe_next_click,
+    describe_node,
+    describe_win,
+    note_next_click,
+)
+from mstools.solver.features import NODE_FEATURES, Feature
 from mstools.solver.logic.facts import Facts, add_number, copy_facts, mines_around
 from mstools.solver.logic.prove import Logic
 from mstools.solver.logic.recount import count_hypothetical, recount
 from mstools.solver.lookahead.candidates import Candidate, candidate_at
 from mstools.solver.lookahead.network import Network, evaluate
 from mstools.solver.lookahead.paths import can_probe
+from mstools.solver.lookahead.rivals import Rivals, choose_rivals, drop_behind, leader
 from mstools.solver.lookahead.scoring import (
     Lookahead,
     best_guess,
@@ -36,7 +44,12 @@ from mstools.solver.lookahead.scoring import (
 from mstools.solver.strategies import MAX_RIVALS, Settings
 
 _NO_PARENT = -1
-_NARROWING = 0.6  # of the gap that a rival may trail by, with each click
+# The tree changes scores less while much of the board is left, and costs more. So the gap that a
+# rival may trail by narrows, by up to this share, and by half of that at this log of the layouts.
+_MOST_NARROWING, _MIDGAME = 0.8, 80.0
+_WIDEST_SPREAD = 0.8  # of two rivals' corrections, as a share of their score; it is seldom more
+_RISK_LEFT_OVER = 0.16  # of the two safest next clicks
+_WIDENING = 1.3  # of the gap, with each click: less is left to pay for
 # An outcome is followed if it is this likely. Each safe cell after the first makes it count for
 # less, since there is then little left to find out. The limits are about 1% for the first click
 # and 4% later; the odd last digits keep round chances off them, where rounding would decide.
@@ -63,11 +76,13 @@ class Tree(Record):
 @kernel
 def look_deeper(tree: Tree, ahead: Lookahead, logic: Logic, settings: Settings, best: int) -> int:
     """Reconsider the best of the candidates just scored. Leaves the position counted anew."""
-    choose_rivals(tree.rivals, ahead.candidates, settings.rivals, settings.gap)
+    log_layouts = logic.total.log_layouts
+    gap = settings.gap * (1 - _MOST_NARROWING * log_layouts / (log_layouts + _MIDGAME))
+    choose_rivals(tree.rivals, ahead.candidates, settings.rivals, gap * _WIDEST_SPREAD)
     if tree.rivals.count < 2:
         return best
     start_tree(tree, ahead, logic, settings)
-    expand_tree(tree, logic, settings.gap)
+    expand_tree(tree, logic, gap)
     return leader(tree.rivals).cell
 
 
@@ -84,14 +99,35 @@ def start_tree(tree: Tree, ahead: Lookahead, logic: Logic, settings: Settings) -
 def expand_tree(tree: Tree, logic: Logic, gap: float) -> None:
     """Correct the rivals' scores a click at a time, dropping those that fall behind."""
     copy_facts(tree.root, logic.facts)
-    first, left = 0, tree.rivals.count
     size = logic.graph.edge_count + logic.total.weight_count + logic.facts.grid.extent // 8
-    while left > 1 and first < tree.node_count <= _MOST_WORK // size:
-        end, gap = tree.node_count, gap * _NARROWING
+    first = 0
+    while first < tree.node_count <= _MOST_WORK // size and _is_open(tree, first, gap):
+        end = tree.node_count
         _follow_level(tree, logic, first, end)
-        first, left = end, drop_behind(tree.rivals, gap)
+        first, gap = end, gap * _WIDENING
     copy_facts(logic.facts, tree.root)
     recount(logic)
+
+
+@helper
+def _is_open(tree: Tree, first_of_level: int, gap: float) -> bool:
+    """Whether following a level could still change the leader. Its mean effect counts already."""
+    rivals = tree.rivals
+    for index in range(rivals.count):
+        rivals.entries[index].variance = 0.0
+    for index in range(first_of_level, tree.node_count):
+        node = tree.nodes[index]
+        rival, stake = rivals.entries[node.rival], node.is_followed * node.chance * node.value
+        rival.score += stake * _expected_correction(node)
+        rival.variance += stake**2
+    return drop_behind(rivals, gap) > 1
+
+
+@helper
+def _expected_correction(node: Node) -> float:
+    """The second network expects a tree to go on, and leaves part of a risk to the next step."""
+    safest, second = node.features[Feature.SAFEST.value], node.features[Feature.SECOND_SAFEST.value]
+    return -_RISK_LEFT_OVER * (2 - safest - second) if node.depth else 0.0
 
 
 @kernel
@@ -107,9 +143,10 @@ def _add_outcomes(
     if ahead.kept.cell != click.cell:
         score_candidate(ahead, logic, settings, click, 0.0)
         keep_click(ahead)
-    chance, depth = 1.0, 0
+    chance, depth, key = 1.0, 0, 0
     if parent != _NO_PARENT:
-        chance, depth = tree.nodes[parent].chance, tree.nodes[parent].depth + 1
+        above = tree.nodes[parent]
+        chance, depth, key = above.chance, above.depth + 1, above.key
     known_mines = mines_around(logic.facts, click.cell)
     weighed = ahead.kept.weighed
     while weighed:
@@ -118,6 +155,7 @@ def _add_outcomes(
         tree.node_count += 1
         node.rival, node.parent, node.depth = rival, parent, depth
         node.cell, node.number = click.cell, known_mines + count
+        node.key, node.next_click.child_count = key + mix(mix(0, node.cell), node.number), 0
         node.chance = chance * ahead.kept.chances.lane[count]
         interest = node.chance * _PER_SAFE_CELL ** max(safe_cells - 1, 0)
         node.is_followed = interest > (_LIKELY_LATER if depth else _LIKELY_FIRST)
@@ -138,7 +176,7 @@ def _follow_level(tree: Tree, logic: Logic, first: int, end: int) -> None:
         node = tree.nodes[index]
         if is_evaluated(node) and not tree.rivals.entries[node.rival].is_dropped:
             if node.is_followed:
-                _follow(tree, logic, index)
+                _follow(tree, logic, first, index)
             tree.batch[waiting] = index
             waiting += 1
         if waiting == LANES or (waiting and index == end - 1):
@@ -146,8 +184,39 @@ def _follow_level(tree: Tree, logic: Logic, first: int, end: int) -> None:
             waiting = 0
 
 
+@helper
+def _follow(tree: Tree, logic: Logic, first_of_level: int, index: int) -> None:
+    """Add the outcomes of the best click after a node. Rivals often meet, clicked in turn."""
+    node, first_child, twin = tree.nodes[index], tree.node_count, first_of_level
+    while twin < index and not _is_expanded_twin(tree.nodes[twin], node):
+        twin += 1
+    if twin < index:
+        _copy_children(tree, tree.nodes[twin].next_click, index)
+    else:
+        _expand(tree, logic, index)
+    node.next_click.first_child = first_child
+    node.next_click.child_count = tree.node_count - first_child
+    if node.next_click.child_count:
+        describe_next_click(node, tree.nodes)
+
+
+@helper
+def _is_expanded_twin(other: Node, node: Node) -> bool:
+    return other.key == node.key and other.next_click.child_count > 0
+
+
+@helper
+def _copy_children(tree: Tree, click: NextClick, parent: int) -> None:
+    tree.nodes[parent].next_click = click
+    for index in range(click.first_child, click.first_child + click.child_count):
+        tree.nodes[tree.node_count] = tree.nodes[index]
+        child = tree.nodes[tree.node_count]
+        child.rival, child.parent = tree.nodes[parent].rival, parent
+        tree.node_count += 1
+
+
 @kernel
-def _follow(tree: Tree, logic: Logic, index: int) -> None:
+def _expand(tree: Tree, logic: Logic, index: int) -> None:
     """Assume an outcome, and add those of the best click there."""
     ahead, node, step = tree.ahead, tree.nodes[index], index
     copy_facts(logic.facts, tree.root)
@@ -160,11 +229,11 @@ def _follow(tree: Tree, logic: Logic, index: int) -> None:
     if logic.total.log_layouts < _ONE_LAYOUT:
         describe_win(node)
         return
-    cell, first_child = _next_click(ahead, logic), tree.node_count
+    cell = _next_click(ahead, logic)
     if cell != NO_CELL:
         click = candidate_at(ahead.candidates, cell)
         _add_outcomes(tree, ahead, logic, _NEXT_CLICK, click, node.rival, index)
-        describe_next_click(node, ahead, click, tree.nodes, first_child)
+        note_next_click(node, ahead, click)
 
 
 @helper
@@ -186,5 +255,5 @@ def _correct_scores(tree: Tree, count: int) -> None:
     evaluate(network, network.first.biases, 0)
     for lane in range(count):
         node = tree.nodes[tree.batch[lane]]
-        correction = math.expm1(network.output.lane[lane])
+        correction = math.expm1(network.output.lane[lane]) - _expected_correction(node)
         tree.rivals.entries[node.rival].score += node.chance * node.value * correction

@@ -1,5 +1,7 @@
 """Every layout of a small part of the board, listed by walking the counting graph."""
 
+import math
+
 import numpy as np
 
 from mstools.compiled.jit import helper, kernel
@@ -26,6 +28,22 @@ class Layouts(Record):
     cell_count: int
     cells: Array[int] = array(np.int64, MAX_UNKNOWN)
     partials: Array[Partial] = array(Partial, 2 * _CAPACITY)
+
+
+@helper
+def has_few_layouts(logic: Logic, most: int) -> bool:
+    """Whether the whole board is small enough to list, and has at most so many layouts."""
+    is_small = logic.exact and logic.facts.unknown <= MAX_UNKNOWN
+    return is_small and logic.total.log_layouts < math.log(most + 0.5)
+
+
+@helper
+def bit_of(layouts: Layouts, cell: int) -> int:
+    """The bit of a cell, which must be among those listed."""
+    bit = 0
+    while layouts.cells[bit] != cell:
+        bit += 1
+    return bit
 
 
 @kernel

@@ -15,7 +15,7 @@ from mstools.compiled.jit import helper, inlined, kernel
 from mstools.compiled.records import Array, Record, array
 from mstools.engine.grid import NO_CELL, is_near
 from mstools.engine.random import mix
-from mstools.solver.endgame.layouts import Layouts
+from mstools.solver.endgame.layouts import Layouts, bit_of
 from mstools.solver.endgame.sets import (
     DIGITS,
     MAX_CELLS,
@@ -44,6 +44,7 @@ from mstools.solver.strategies import MAX_LAYOUTS
 
 GAVE_UP = -1
 ALL_MOVES = MAX_CELLS  # as a breadth
+_EVERY_CELL = -1  # as bits
 MAX_SAFE = 200  # cells that are proved safe but not open: each makes the search a call deeper
 
 
@@ -63,6 +64,7 @@ class Endgame(Record):
     budget: int  # nodes left
     is_stopped: bool  # by another thread
     breadth: int  # the safest moves tried at each turn after the first
+    first_moves: int  # the cells that are tried at the first, a bit each
     best_move: int
     depth: int  # in guesses
     part_count: int
@@ -83,7 +85,7 @@ def start_search(endgame: Endgame, logic: Logic, budget: int, breadth: int) -> N
     for index in range(layouts.first, layouts.end):
         add_layout(sets, layouts.partials[index].mines)
     endgame.layout_count, endgame.budget, endgame.breadth = sets.top, budget, breadth
-    endgame.depth = endgame.part_count = 0
+    endgame.depth, endgame.part_count, endgame.first_moves = 0, 0, _EVERY_CELL
     use_own_entries(endgame.table, sets.top)
 
 
@@ -104,16 +106,15 @@ def search(endgame: Endgame, logic: Logic) -> int:
         wins = _wins_after_safe_cells(endgame, logic, 0, endgame.layout_count, 0)
     else:
         live = uncertainty_of(endgame.sets, 0, endgame.layout_count).live
-        wins = _wins_by_guessing(endgame, 0, _drop_twins(endgame, live), 0, live) if live else 1
+        moves = live & endgame.first_moves
+        wins = _wins_by_guessing(endgame, 0, _drop_twins(endgame, live), 0, moves) if live else 1
     return wins if endgame.budget >= 0 else GAVE_UP
 
 
 @kernel
 def wins_after(endgame: Endgame, cell: int) -> int:
     """After `search`: the layouts won by opening a cell and then playing perfectly, or GAVE_UP."""
-    sets, bit, count = endgame.sets, 0, 0
-    while endgame.layouts.cells[bit] != cell:
-        bit += 1
+    sets, bit, count = endgame.sets, bit_of(endgame.layouts, cell), 0
     for index in range(endgame.layout_count):
         sets.stack[count] = index
         count += ~sets.entries[index].mines >> bit & 1

@@ -26,6 +26,7 @@ from mstools.solver.strategies import Settings
 UNTRIED, PASSED_OVER = -1.0, 0.0  # in place of a score
 MAX_CANDIDATES = 512  # only large boards have more; the safest are kept
 _FEW_OUTSIDE = 30
+_USUAL_INFLUENCE = 0.11  # a cell that needs more to be listed is seldom best, and slow to weigh
 _CORNER_NEIGHBOURS = 3
 
 
@@ -63,7 +64,7 @@ def list_guesses(candidates: Candidates, probe: Probe, logic: Logic, settings: S
     members, least = logic.frontier.members, settings.margin * candidates.top_safety
     candidates.count = 0
     for index in range(members.length):
-        if (1 - risk(logic, members.cells[index])) * (1 + settings.influence) > least:
+        if 1 - risk(logic, members.cells[index]) + settings.influence * _USUAL_INFLUENCE > least:
             consider(candidates, probe, logic, settings, members.cells[index], least)
     if 1 - outside_risk(logic) > settings.outside_margin * candidates.top_safety:
         _list_outside(candidates, probe, logic, settings, least)

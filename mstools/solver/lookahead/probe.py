@@ -19,8 +19,8 @@ from mstools.compiled.simd import (
     load,
 )
 from mstools.engine.grid import DIRECTIONS, GRID_CAPACITY
-from mstools.solver.logic.facts import Cells, push, sort
-from mstools.solver.logic.frontier import box_risk
+from mstools.solver.logic.facts import Cells
+from mstools.solver.logic.frontier import Box, Frontier, box_risk
 from mstools.solver.logic.prove import Logic
 from mstools.solver.lookahead.paths import MAX_PROBED, Paths, lay_paths
 
@@ -29,7 +29,7 @@ ROUNDING = 1e-5  # chances in single precision that are this close are equal
 # next for its watched ones.
 OUTSIDE_SLOT, CLEARED_SLOT, FIRST_BOX_SLOT = 0, 2, 4
 _MAX_MARKED = DIRECTIONS + 1  # a click and its neighbours
-_RISK_BUCKETS = 64
+_RISK_BUCKETS = 32
 
 
 class Part(Record):
@@ -45,6 +45,7 @@ class Probe(Record):
     risks: Array[Stored] = array(Stored, FIRST_BOX_SLOT + 2 * MAX_PROBED)  # by slot, for each count
     slot_at: Array[int] = array(np.int32, GRID_CAPACITY)
     slotted: Cells  # the frontier, roughly from the safest cell to the riskiest
+    bucket_starts: Array[int] = array(np.int64, _RISK_BUCKETS + 2)  # in `slotted`
     parts: Array[Part] = array(Part, MAX_PROBED + FIRST_BOX_SLOT // 2)  # by slot, halved
     marked_count: int
     marked: Array[int] = array(np.int64, _MAX_MARKED)  # cells
@@ -72,18 +73,35 @@ def start_probing(probe: Probe, logic: Logic) -> None:
     unmark_all(probe)
     for index in range(probe.slotted.length):
         probe.slot_at[probe.slotted.cells[index]] = OUTSIDE_SLOT
-    probe.slotted.length, probe.parts[OUTSIDE_SLOT].cells = 0, logic.total.outside
-    for index in range(frontier.members.length):
-        cell = frontier.members.cells[index]
-        probe.slot_at[cell] = slot_of(frontier.box_at[cell])
-        bucket = int(box_risk(frontier.boxes[frontier.box_at[cell]]) * _RISK_BUCKETS)
-        push(probe.slotted, bucket * GRID_CAPACITY + cell)
-    sort(probe.slotted)
-    for index in range(probe.slotted.length):
-        probe.slotted.cells[index] %= GRID_CAPACITY
+    probe.parts[OUTSIDE_SLOT].cells = logic.total.outside
+    _slot_by_risk(probe, frontier)
     for index in range(frontier.box_count):
         part_of(probe, index).cells = frontier.boxes[index].cells
     lay_paths(probe.paths, logic)
+
+
+@helper
+def _slot_by_risk(probe: Probe, frontier: Frontier) -> None:
+    """A counting sort, which has no branch to mispredict."""
+    starts = probe.bucket_starts
+    for bucket in range(_RISK_BUCKETS + 2):
+        starts[bucket] = 0
+    for index in range(frontier.box_count):
+        starts[_bucket_of(frontier.boxes[index]) + 1] += frontier.boxes[index].cells
+    for bucket in range(_RISK_BUCKETS):
+        starts[bucket + 1] += starts[bucket]
+    for index in range(frontier.members.length):
+        cell = frontier.members.cells[index]
+        bucket = _bucket_of(frontier.boxes[frontier.box_at[cell]])
+        probe.slot_at[cell] = slot_of(frontier.box_at[cell])
+        probe.slotted.cells[starts[bucket]] = cell
+        starts[bucket] += 1
+    probe.slotted.length = frontier.members.length
+
+
+@helper
+def _bucket_of(box: Box) -> int:
+    return int(box_risk(box) * _RISK_BUCKETS)
 
 
 @helper

@@ -46,7 +46,6 @@ class KeptClick(Record):
     two_click_terms: Stored
     score_terms: Stored
     output: Stored
-    safest: Stored
     safe_cells: Stored
     features: Array[Stored] = array(Stored, FEATURES)
 
@@ -163,7 +162,6 @@ def keep_click(ahead: Lookahead) -> None:
     store(kept.two_click_terms, load(ahead.two_click_terms))
     store(kept.score_terms, load(ahead.score_terms))
     store(kept.output, load(ahead.network.output))
-    store(kept.safest, load(outcomes.safest))
     store(kept.safe_cells, load(outcomes.safe_cells))
     for index in range(FEATURES):
         store(kept.features[index], load(ahead.network.features[index]))

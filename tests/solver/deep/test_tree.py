@@ -67,7 +67,7 @@ def test_the_lanes_lie_on_cache_lines():
 
 def test_the_move_has_the_highest_score_shown_and_is_not_always_the_look_aheads():
     changed = 0
-    for game in range(40):
+    for game in range(80):
         position = first_stall(Rules.preset("expert", "zero"), game).position
         analysis = analyze(position, "deep")
         if analysis.reason == "follow-up":

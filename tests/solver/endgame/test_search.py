@@ -25,7 +25,9 @@ def test_the_narrow_search_comes_near_perfect_play_and_never_promises_more():
         if analysis.reason == "near-endgame":
             wins, layouts = oracle.wins_by_move(position), len(oracle.layouts(position))
             assert analysis.win_probability is None
-            assert all(round(move.score * layouts) <= wins[move.cell] for move in analysis.moves)
+            best, *others = (move for move in analysis.moves if move.score is not None)
+            assert all(round(move.score * layouts) <= wins[move.cell] for move in [best, *others])
+            assert all(move.score <= best.score for move in others)
             found += analysis.moves[0].score
             possible += max(wins.values()) / layouts
     assert found > 0.99 * possible > 10

@@ -1,19 +1,24 @@
-"""The *rivals*: the few best guesses of a position, between which the tree decides."""
+"""The *rivals*: the few best guesses of a position, between which a search or the tree decides."""
 
 import math
 
 from mstools.compiled.jit import helper
 from mstools.compiled.records import Array, Record, array
 from mstools.engine.grid import NO_CELL
-from mstools.solver.lookahead.candidates import Candidates, beats
+from mstools.solver.lookahead.candidates import Candidate, Candidates, beats, candidate_at
 from mstools.solver.lookahead.probe import ROUNDING
 from mstools.solver.strategies import MAX_RIVALS
+
+_UNLIKE = 0.01  # a difference in safety and two-click score
 
 
 class Rival(Record):
     cell: int
+    safety: float
+    two_clicks: float
     first_score: float
     score: float
+    variance: float  # of the score's next correction, up to a constant factor
     is_dropped: bool
 
 
@@ -34,14 +39,16 @@ def choose_rivals(rivals: Rivals, candidates: Candidates, most: int, gap: float)
                 cell, score = candidate.cell, candidate.score
         if cell == NO_CELL:
             return
-        add_rival(rivals, cell, score)
+        add_rival(rivals, candidate_at(candidates, cell), score)
         floor, ceiling = rivals.entries[0].score * (1 - gap), score * (1 - ROUNDING)
 
 
 @helper
-def add_rival(rivals: Rivals, cell: int, score: float) -> None:
+def add_rival(rivals: Rivals, candidate: Candidate, score: float) -> None:
     rival = rivals.entries[rivals.count]
-    rival.cell, rival.first_score, rival.score, rival.is_dropped = cell, score, score, False
+    rival.cell, rival.safety = candidate.cell, candidate.safety
+    rival.two_clicks, rival.is_dropped = candidate.two_clicks, False
+    rival.first_score = rival.score = score
     rivals.count += 1
 
 
@@ -57,13 +64,24 @@ def leader(rivals: Rivals) -> Rival:
 
 @helper
 def drop_behind(rivals: Rivals, gap: float) -> int:
-    """Drop the rivals that trail the leader by more than the gap. Returns how many are left."""
-    least, left = leader(rivals).score * (1 - gap), 0
+    """Drop the rivals that are unlikely to overtake the leader. Returns how many are left.
+
+    One may trail by the gap, times the spread of the corrections that the two have coming.
+    """
+    best, left = leader(rivals), 0
     for index in range(rivals.count):
         rival = rivals.entries[index]
-        rival.is_dropped |= rival.score < least
+        spread = math.sqrt(rival.variance + best.variance) * _independence(rival, best)
+        rival.is_dropped |= best.score - rival.score > gap * spread
         left += not rival.is_dropped
     return left
+
+
+@helper
+def _independence(one: Rival, other: Rival) -> float:
+    """From 0.3 to 1: guesses that look alike, such as two corners, are corrected alike."""
+    difference = abs(one.safety - other.safety) + abs(one.two_clicks - other.two_clicks)
+    return (difference + 0.3 * _UNLIKE) / (difference + _UNLIKE)
 
 
 @helper
