@@ -14,6 +14,7 @@ from playwright.sync_api import Page, Response, expect, sync_playwright
 from tests.vision.drawn import blotted, encoded, game_in_play, screenshot
 
 HERE = Path(__file__).parent
+SAMPLE = HERE.parents[1] / "boards" / "positions" / "screenshot.png"
 GAME = "--preset expert --seed 3 --game 0"
 WINDOW = {"width": 1280, "height": 760}
 STEPS_BEFORE_THE_HINT = 60
@@ -73,7 +74,9 @@ def clicks(page: Page) -> None:
 
 
 def analyse(page: Page) -> None:
-    picture = encoded(blotted(screenshot(game_in_play()[0]), 3, 3))
+    clean = screenshot(game_in_play()[0])
+    SAMPLE.write_bytes(encoded(clean))
+    picture = encoded(blotted(clean, 3, 3))
     page.set_input_files("#file", {"name": "game.png", "mimeType": "image/png", "buffer": picture})
     expect(page.locator("#verdict")).to_contain_text("Best move")
 
