@@ -31,7 +31,7 @@ from tuning.selfplay import Example, Examples, example_file
 FEATURE_UNIT = 4096  # features are kept as 16-bit whole numbers of 1 / this
 _POSITIONS_A_MINIBATCH = 64
 _LARGEST_FEATURE = 7.0
-_KEEP_ALL_RIVALS = np.inf
+_KEEP_ALL_RIVALS = np.inf  # as a gap; so their two-click scores, not yet known, do not matter
 # Discounting later TD errors, as TD(lambda) does, trades a little bias for less variance.
 _TD_WEIGHTS = np.array([1, 0.9, 0.65, 0.45, 0.3])
 

@@ -29,7 +29,6 @@ from mstools.solver.lookahead.paths import can_probe
 from mstools.solver.lookahead.probe import ROUNDING, start_probing
 from mstools.solver.lookahead.rivals import deepened
 from mstools.solver.lookahead.scoring import prepare_scoring, score_candidate
-from mstools.solver.near_endgame import was_tried_first
 from mstools.solver.stages import FIFTY_FIFTY, FOLLOW_UP, NEAR_ENDGAME, STAGES
 from mstools.solver.strategies import DEFAULT_STRATEGY, Settings, Strategy
 
@@ -259,10 +258,9 @@ def _rate(
         rating.dead = can_probe(logic) and not try_click(ahead.probe, logic, cell)
         if solver.win_chance != UNSOLVED:
             rating.win_chance = _share_won(solver.endgame, cell)
-        elif (
-            logic.stage == NEAR_ENDGAME and cell != chosen and was_tried_first(solver.endgame, cell)
-        ):
-            rating.score = _share_won(solver.endgame, cell)
+        elif logic.stage == NEAR_ENDGAME and cell != chosen:
+            best = ratings[cell_at(grid, chosen)].score  # scores are lower bounds, and so is this
+            rating.score = min(_share_won(solver.endgame, cell), best)
     return cell_at(grid, chosen), logic.stage, solver.win_chance
 
 

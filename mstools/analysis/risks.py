@@ -33,7 +33,7 @@ from mstools.words import counted, listed
 _EXPERT = Rules.preset("expert")
 EXPERT_DENSITY = _EXPERT.mines / (_EXPERT.rows * _EXPERT.cols)
 
-Chances = npt.NDArray[np.float64]
+RiskArray = npt.NDArray[np.float64]
 Statuses = npt.NDArray[np.str_]
 
 _CELLS_A_TASK = 1 << 20  # some 50 ms of work
@@ -179,7 +179,7 @@ def probabilities(
     *,
     return_status: Literal[False] = False,
     jobs: int | None = None,
-) -> Chances: ...
+) -> RiskArray: ...
 @overload
 def probabilities(
     cells: npt.ArrayLike,
@@ -187,14 +187,14 @@ def probabilities(
     *,
     return_status: Literal[True],
     jobs: int | None = None,
-) -> tuple[Chances, Statuses]: ...
+) -> tuple[RiskArray, Statuses]: ...
 def probabilities(
     cells: npt.ArrayLike,
     mines: npt.ArrayLike,
     *,
     return_status: bool = False,
     jobs: int | None = None,
-) -> Chances | tuple[Chances, Statuses]:
+) -> RiskArray | tuple[RiskArray, Statuses]:
     """Each cell's chance of a mine in n x rows x cols positions, as `analyze` gives it.
 
     `mines` is one total, or one for each position. With `return_status` it also returns whether
@@ -215,7 +215,7 @@ def probabilities(
 
 def _solved(
     cells: npt.NDArray[np.int8], totals: npt.NDArray[np.int64], jobs: int | None
-) -> tuple[Chances, Findings]:
+) -> tuple[RiskArray, Findings]:
     count, rows, cols = cells.shape
     chances, size = np.empty(cells.shape), _CELLS_A_TASK // (rows * cols)
 

@@ -17,7 +17,7 @@ from mstools.model.cells import Mask
 from mstools.model.position import Position, known_total
 from mstools.rules import FLAGGED, Cell
 
-Chances = npt.NDArray[np.floating[Any]]
+Floats = npt.NDArray[np.floating[Any]]
 
 NOT_STARTED = -1
 _NEGLIGIBLE = 1e-16  # a share of the layouts that is lost in rounding
@@ -31,14 +31,14 @@ def xp_risks(position: Position, start: Cell, trust_flags: bool, uniform: Risks)
     return uniform._replace(grid=grids[0], exact=uniform.exact and bool(exact))
 
 
-def weighs_alike(uniform: Chances, start: Cell) -> bool:
+def weighs_alike(uniform: Floats, start: Cell) -> bool:
     """Whether all layouts that fit have the same leading run, and so are equally likely."""
     risks = np.delete(uniform, np.ravel_multi_index(start, uniform.shape))
     return not risks[risks < 1][:1].any()
 
 
 def weigh_for_xp(
-    chances: Chances, cells: npt.NDArray[np.int8], mines: int, starts: npt.ArrayLike
+    chances: Floats, cells: npt.NDArray[np.int8], mines: int, starts: npt.ArrayLike
 ) -> Mask:
     """Turn the uniform `chances` of n x rows x cols possible positions into those of the rule.
 
@@ -71,7 +71,7 @@ def weigh_for_xp(
     return exact
 
 
-def _store_doubts(chances: Chances, weighed: Chances) -> None:
+def _store_doubts(chances: Floats, weighed: Floats) -> None:
     """Rounding must neither spoil a proof, nor make a doubt look like one."""
     precision, in_doubt = np.finfo(chances.dtype), (chances > 0) & (chances < 1)
     chances[in_doubt] = weighed[in_doubt].clip(precision.tiny, 1 - precision.epsneg)

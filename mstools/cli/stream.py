@@ -80,8 +80,8 @@ def _with_defaults(request: Request, defaults: Request) -> Request:
 
 def _answer(request: Request, strategy: AnyStrategy) -> dict[str, object]:
     given = Given._make(map(request.get, Given._fields))
-    if not (given.settles_total or given.cropped):
-        raise InputError("the position has no total: give `mines`, `mines_left` or `density`")
     position = settled(Position(cells_from_rows(request.get("cells")), None), given)
+    if not (given.settles_total or position.cropped):
+        raise InputError("the position has no total: give `mines`, `mines_left` or `density`")
     options = {name: request[name] for name in _OPTIONS if name in request}
     return analyze(position, strategy, **options).to_dict(request.get("why"), request.get("fields"))

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
@@ -26,7 +25,7 @@ from mstools.storage.files import (
     open_output,
     warn_of_extension,
 )
-from mstools.storage.packing import inner_suffix, packed
+from mstools.storage.packing import inner_name, inner_suffix, packed
 from mstools.words import listed
 
 log = logging.getLogger(__name__)
@@ -75,9 +74,10 @@ def write_position(
         )
         raise InputError(f"the {codec.name} format holds boards: write a position as {able}")
     if codec is not text.CODEC and (position.assumed or position.doubtful or position.unread):
+        confirming = "" if position.doubtful else ", or confirm it with {mines} and {cropped}"
         raise InputError(
             f"the {codec.name} format cannot say what is assumed or in doubt",
-            hint=Phrase("write the position as text, or confirm it with {mines} and {cropped}"),
+            hint=Phrase(f"write the position as text{confirming}"),
         )
     with _opened(out, codec, force) as file:
         file.write(as_bytes(codec.write_position(position)))
@@ -91,7 +91,7 @@ def _opened(out: str, codec: Codec, force: bool) -> Iterator[BinaryIO]:
                 f"{codec.name} is binary", hint=Phrase("write it to a file with {out}")
             )
         if inner_suffix(out) not in codec.extensions:
-            warn_of_extension(re.sub(r"(?i)\.gz$", "", out), codec.name)
+            warn_of_extension(inner_name(out), codec.name)
         yield data
 
 

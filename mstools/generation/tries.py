@@ -38,7 +38,7 @@ def deal_all(
 
 @helper
 def clear_tries(tries: Tries) -> None:
-    """After a candidate that was inefficient, the same board's tries go on."""
+    """Start a new board's counts, unless its tries go on after an inefficient candidate."""
     if not tries.inefficient:
         tries.count = tries.stalled = tries.too_easy = tries.wrong_3bv = 0
         tries.lowest_3bv, tries.highest_3bv = MAX_INT64, 0

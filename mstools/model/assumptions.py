@@ -36,10 +36,11 @@ def settled(position: Position, given: Given, usual_total: int | None = None) ->
         assumed = [name for name in position.assumed if name == TOTAL]
         position = position.replace(cropped=checked_edges(given.cropped), assumed=assumed)
     mines, is_assumed = _total(position, given, usual_total)
+    is_replaced = given.settles_total and not (position.cropped and mines is not None)
     return position.replace(
         mines=mines,
         assumed=(*assumed_edges(position), *[TOTAL] * is_assumed),
-        density=given.density if given.settles_total else position.density,
+        density=given.density if is_replaced else position.density,  # no total applies to a crop
     )
 
 

@@ -60,5 +60,5 @@ def symmetries(cells: npt.NDArray[np.int8]) -> Iterator[npt.NDArray[np.intp]]:
 
 
 def mirror_images(cell: Cell, cells: npt.NDArray[np.int8]) -> set[Cell]:
-    """Where a cell goes under those."""
+    """The cells to which the position's symmetries map a cell."""
     return {divmod(int(grid[cell]), cells.shape[1]) for grid in symmetries(cells)}

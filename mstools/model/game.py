@@ -37,7 +37,7 @@ class _Move(NamedTuple):
 
     kind: int
     cell: Cell
-    opened_before: int
+    opened_before: int = 0  # not read; the pickles of earlier releases have it
 
 
 class Game:
@@ -120,8 +120,7 @@ class Game:
 
     def __reduce__(self) -> tuple[object, ...]:
         """The records are large, so a copy replays the moves instead."""
-        moves = zip(self._moves, self._opened, strict=False)
-        history = [_Move(_KINDS.index(kind), cell, opened) for (kind, cell), opened in moves]
+        history = [_Move(_KINDS.index(kind), cell) for kind, cell in self._moves]
         return Game, (self.board,), history
 
     def __setstate__(self, history: list[_Move]) -> None:

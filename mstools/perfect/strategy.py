@@ -99,7 +99,7 @@ def _further_losses(
 
 def _wins_board_by_board(strategy: AnyStrategy, rules: Rules, jobs: int) -> int:
     """Every board is played twice, with other random numbers, and the clicks must be the same."""
-    from mstools.simulation.experiment import Experiment  # late, since it loads pandas
+    from mstools.simulation.experiment import Experiment  # late: only a user's strategy needs a run
     from mstools.simulation.run import BoardList, Run
 
     def played(seed: int) -> Generator[tuple[int, int], None, None]:

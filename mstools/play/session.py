@@ -21,7 +21,7 @@ from mstools.play import coach, saves
 from mstools.play.background import DEALER, SOLVER, Pending, load_engine
 from mstools.play.coach import Note, Odds
 from mstools.play.match import Face, Match, conclude
-from mstools.rules import Cell, Kind
+from mstools.rules import HIDDEN, Cell, Kind
 
 if TYPE_CHECKING:
     from mstools.play.autopilot import Autopilot
@@ -346,7 +346,10 @@ class Session:
                 SOLVER, "Thinking", lambda: autopilot().turn(position, only_one)
             )
         for move in moves:
-            self._play(move)
+            if (
+                move.kind == "chord" or match.position.cells[move.cell] >= HIDDEN
+            ):  # or it was flooded
+                self._play(move)
         self.note = note
 
     async def _solve(self) -> None:

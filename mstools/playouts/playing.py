@@ -118,8 +118,10 @@ def playout_guess(cache: GuessCache, view: View, solver: Solver, settings: Setti
     if _solve(guess, solver, settings):
         return guess
     cell = choose_guess(solver, settings)
-    passes = solver.ahead.candidates.count if was_scored(solver) else 1
-    layouts = solver.endgame.layout_count * (solver.logic.stage == NEAR_ENDGAME)
+    was_searched = solver.logic.stage == NEAR_ENDGAME
+    has_candidates = was_scored(solver) or (was_searched and settings.two_clicks)
+    passes = solver.ahead.candidates.count if has_candidates else 1
+    layouts = solver.endgame.layout_count * was_searched
     guess.cost = _guess_cost(solver, passes, layouts)
     if was_scored(solver):
         evaluate_guess(guess, solver, cell)

@@ -398,9 +398,9 @@ def _prefilter(
             show(view, index_of(view.grid, row, col), numbers[row, col])
             row, col = divmod(order[view.opened], cols)
         aim_row, aim_col = aims[move, 0], aims[move, 1]
-        reach = int(view.shown[index_of(view.grid, aim_row, aim_col)] != HIDDEN)  # 1 for a chord
-        for row in range(max(aim_row - reach, 0), min(aim_row + reach + 1, rows)):
-            for col in range(max(aim_col - reach, 0), min(aim_col + reach + 1, cols)):
+        radius = int(view.shown[index_of(view.grid, aim_row, aim_col)] != HIDDEN)  # 1 for a chord
+        for row in range(max(aim_row - radius, 0), min(aim_row + radius + 1, rows)):
+            for col in range(max(aim_col - radius, 0), min(aim_col + radius + 1, cols)):
                 if hidden_until[row, col] == move:
                     cell = index_of(view.grid, row, col)
                     doubtful[move] |= judge_click(view, logic, cell, verdicts)

@@ -1,4 +1,7 @@
-"""The choice of a guess, when nothing is known to be safe: the first stage with an answer."""
+"""The choice of a guess, when nothing is known to be safe.
+
+The first stage with an answer makes it, unless the near-endgame or the tree overrules that.
+"""
 
 from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Record, scratch
@@ -72,7 +75,7 @@ def solver_with(weights: Weights | None) -> Solver:
 @kernel
 def choose_guess(solver: Solver, settings: Settings) -> int:
     logic = solver.logic
-    if settings.random_guesses or not settings.counting:
+    if guesses_at_random(settings):
         logic.stage, solver.win_chance = RANDOM, UNSOLVED
         return _random_cell(solver)
     if reasons_further(logic, settings):
@@ -88,6 +91,11 @@ def choose_guess(solver: Solver, settings: Settings) -> int:
         logic.stage = SAFEST
         cell = safest_cell(logic, settings.tie_break)
     return cell
+
+
+@helper
+def guesses_at_random(settings: Settings) -> bool:
+    return settings.random_guesses or not settings.counting
 
 
 @helper

@@ -9,7 +9,13 @@ from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Array, Record, array, scratch
 from mstools.engine.random import mix
 from mstools.engine.view import View
-from mstools.solver.guessing import UNSOLVED, Solver, choose_guess, reasons_further
+from mstools.solver.guessing import (
+    UNSOLVED,
+    Solver,
+    choose_guess,
+    guesses_at_random,
+    reasons_further,
+)
 from mstools.solver.logic.recount import count_in_order
 from mstools.solver.strategies import Settings, Strategy
 
@@ -42,7 +48,7 @@ def look_up(memo: Memo, view: View) -> tuple[int, int]:
 @kernel
 def recall_or_choose(memo: Memo, view: View, solver: Solver, settings: Settings) -> int:
     """The cell that `choose_guess` gives, from the memo if the position is there."""
-    is_random = settings.random_guesses or not settings.counting
+    is_random = guesses_at_random(settings)
     is_early = settings.two_clicks and not is_random and view.opened <= _MOST_OPENED
     key, place = look_up(memo, view) if is_early else (0, 0)
     if is_early and memo.keys[place] == key:

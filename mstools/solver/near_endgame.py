@@ -13,6 +13,7 @@ from mstools.solver.lookahead.rivals import Rivals, choose_rivals
 from mstools.solver.stages import NEAR_ENDGAME
 from mstools.solver.strategies import Settings
 
+# More than the tree's `rivals` and `gap`, since a poor move is soon refuted.
 _MOST_RIVALS, _GAP = 8, 0.1
 _FEW_CELLS = 24  # all are tried: that costs little, and so tight a game misleads the look-ahead
 
@@ -26,7 +27,7 @@ def search_near_endgame(
     settings: Settings,
     best: int,
 ) -> int:
-    """Reconsider the best of the candidates just scored. It may be NO_CELL."""
+    """Reconsider the best of the candidates just scored. If it is NO_CELL, search every move."""
     rivals.count = 0
     if best != NO_CELL and logic.facts.unknown > _FEW_CELLS:
         choose_rivals(rivals, candidates, _MOST_RIVALS, _GAP)
@@ -41,11 +42,6 @@ def search_near_endgame(
             return endgame.best_move
     logic.stage = stage
     return best
-
-
-@helper
-def was_tried_first(endgame: Endgame, cell: int) -> bool:
-    return endgame.first_moves >> bit_of(endgame.layouts, cell) & 1 == 1
 
 
 @helper

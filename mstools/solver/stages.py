@@ -7,9 +7,9 @@ STAGES = (
     "counting",
     "endgame",
     "isolated",
-    "near-endgame",
     "fifty-fifty",
     "follow-up",
+    "near-endgame",
     "safest",
     "random",
 )
@@ -20,9 +20,9 @@ STAGES = (
     COUNTING,
     ENDGAME,
     ISOLATED,
-    NEAR_ENDGAME,
     FIFTY_FIFTY,
     FOLLOW_UP,
+    NEAR_ENDGAME,
     SAFEST,
     RANDOM,
 ) = range(len(STAGES))

@@ -30,6 +30,12 @@ class Layers(NamedTuple):
     second: Matrix
     last: Matrix
 
+    def to_json(self) -> dict[str, Any]:
+        """Converting through text gives each number only the digits that its 32 bits need."""
+        return {
+            name: rows.astype(str).astype(float).tolist() for name, rows in self._asdict().items()
+        }
+
 
 @dataclass(frozen=True)
 class Weights:
@@ -50,19 +56,14 @@ class Weights:
 
     @classmethod
     def written(cls, path: Path, networks: Mapping[str, Layers]) -> Self:
-        _FORMAT.write(path, {name: _fields_of(name, networks[name]) for name in INPUTS})
+        fields = {name: {"features": INPUTS[name], **networks[name].to_json()} for name in INPUTS}
+        _FORMAT.write(path, fields)
         return cls.read(str(path))
 
 
 @cache
 def shipped_weights() -> Weights:
     return Weights.read(SHIPPED_FILE.name, SHIPPED_FILE.parent)
-
-
-def _fields_of(network: str, layers: Layers) -> dict[str, Any]:
-    """Converting through text gives each number only the digits that its 32 bits need."""
-    rows = (layer.astype(str).astype(float).tolist() for layer in layers)
-    return {"features": INPUTS[network], **dict(zip(Layers._fields, rows, strict=True))}
 
 
 def _layers_in(fields: dict[str, Any], network: str) -> Layers:

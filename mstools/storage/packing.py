@@ -20,6 +20,11 @@ def _is_packed(path: StrPath) -> bool:
     return Path(path).suffix.lower() == ".gz"
 
 
+def inner_name(path: str) -> str:
+    """The name without a .gz."""
+    return path[: -len(".gz")] if _is_packed(path) else path
+
+
 def inner_suffix(path: StrPath) -> str:
     """The extension in lower case, passing over a .gz."""
     return Path(Path(path).stem if _is_packed(path) else path).suffix.lower()

@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Literal, NamedTuple, Self, cast
 from mstools.errors import InputError
 from mstools.storage.dialects import Dialect, Rows, is_remark, parse_csv, plain_name, tidied
 from mstools.storage.files import read_at_most, warn_of_extension
-from mstools.storage.packing import gzip_writer, is_gzip
+from mstools.storage.packing import gzip_writer, inner_name, is_gzip
 from mstools.storage.parquet import amended, arrow, write_parquet
 from mstools.storage.text import detect_encoding
 
@@ -39,7 +39,7 @@ class TableKind(NamedTuple):
     @classmethod
     def named(cls, path: str) -> Self:
         """The kind to write under a name. It warns of a name that promises something else."""
-        inner = re.sub(r"\.gz$", "", path, flags=re.IGNORECASE)
+        inner = inner_name(path)
         suffix = Path(inner).suffix.lower()
         if suffix == ".parquet":
             arrow()

@@ -129,7 +129,11 @@ def places_drawing(review: ClickReview, width: int) -> Iterator[Segment]:
     """Each of the costliest places, with its better line in letters on the board."""
     for place in review.places:
         text = f"{place_title(review, place)}. {place_text(review, place)}"
-        text = f"{text} {coach_text(review, place.clicks[0])}".rstrip()
+        wasted = sum(not review.effective[index] for index in place.clicks)
+        why = (
+            f"{wasted} of them were wasted." if wasted > 1 else coach_text(review, place.clicks[0])
+        )
+        text = f"{text} {why}".rstrip()
         lettered = dict(zip(ascii_lowercase, place.better_line, strict=False))
         lines = ["", wrapped(text, width)]
         if any(review.clicks[index].moves for index in place.clicks):

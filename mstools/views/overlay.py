@@ -1,11 +1,11 @@
 """An analysis drawn on the screenshot that it was read from."""
 
+import math
 import textwrap
 from functools import cache
 from pathlib import Path
 
-import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from mstools.analysis.result import Result
 from mstools.colours import BEST_MOVE, DOUBTFUL, Colours
@@ -24,6 +24,7 @@ Box = tuple[float, float, float, float]
 
 _FORMATS = {"png": "PNG", "jpg": "JPEG", "jpeg": "JPEG", "webp": "WEBP", "pdf": "PDF"}
 _LEAST_PITCH = 22  # pixels: a picture with smaller cells is enlarged, to make room for the text
+_LABEL_SIZE = 0.45  # of a cell
 _LABEL = Colours("#ffffff", "#1a1a1a")
 
 
@@ -42,12 +43,7 @@ def save_overlay(analysis: Result, screenshot: Screenshot, path: StrPath, force:
 
 def overlay(analysis: Result, screenshot: Screenshot) -> Image.Image:
     """The picture with marks on the cells that the numbers touch, and on any that are certain."""
-    zoom = int(np.ceil(_LEAST_PITCH / min(ruler.pitch for ruler in screenshot.lattice)))
-    width, height = screenshot.picture.size
-    picture = screenshot.picture.resize((zoom * width, zoom * height), Image.Resampling.NEAREST)
-    lattice = Lattice(
-        *(Ruler(zoom * r.start, zoom * r.pitch, r.length) for r in screenshot.lattice)
-    )
+    picture, lattice = _with_room(screenshot)
     pen, cells = ImageDraw.Draw(picture), analysis.position.cells
     is_touched = neighbour_counts(cells < HIDDEN) > 0
     for row, line in enumerate(marks_of(analysis)):
@@ -65,6 +61,25 @@ def overlay(analysis: Result, screenshot: Screenshot) -> Image.Image:
     return _captioned(picture, assumptions_text(analysis)) if analysis.assumed else picture
 
 
+def _with_room(screenshot: Screenshot) -> tuple[Image.Image, Lattice]:
+    """The picture with cells that hold text, and margins that keep the labels off them."""
+    pitch, (width, height) = (
+        min(ruler.pitch for ruler in screenshot.lattice),
+        screenshot.picture.size,
+    )
+    zoom = math.ceil(_LEAST_PITCH / pitch)
+    top, left = (
+        max(0, math.ceil(zoom * (_LABEL_SIZE * pitch - ruler.start)))
+        for ruler in screenshot.lattice
+    )
+    picture = screenshot.picture.resize((zoom * width, zoom * height), Image.Resampling.NEAREST)
+    down, across = (
+        Ruler(margin + zoom * ruler.start, zoom * ruler.pitch, ruler.length)
+        for ruler, margin in zip(screenshot.lattice, (top, left), strict=True)
+    )
+    return ImageOps.expand(picture, (left, top, 0, 0), _LABEL.paper), Lattice(down, across)
+
+
 def _captioned(picture: Image.Image, text: str) -> Image.Image:
     """The picture with some text in a band below it."""
     size = max(12, picture.width // 45)
@@ -78,9 +93,8 @@ def _captioned(picture: Image.Image, text: str) -> Image.Image:
 
 
 def _add_labels(pen: ImageDraw.ImageDraw, lattice: Lattice) -> None:
-    """Number the rows and columns: outside the board if there is room, else in cells' corners."""
-    (down, across), size = lattice, 0.45 * min(ruler.pitch for ruler in lattice)
-    top, left = max(0, down.start - size), max(0, across.start - size)
+    (down, across), size = lattice, _LABEL_SIZE * min(ruler.pitch for ruler in lattice)
+    top, left = down.start - size, across.start - size
     corners = [(across.at(col + 0.5) - size / 2, top, col) for col in range(across.length)]
     corners += [(left, down.at(row + 0.5) - size / 2, row) for row in range(down.length)]
     for x, y, number in corners:

@@ -29,7 +29,7 @@ _LEAST_FRAME = 4  # in a tile's pixels: anything nearer may be the cell's own bo
 class Extent(NamedTuple):
     rows: slice
     cols: slice
-    worth: float  # how much speaks for a board here
+    score: float  # how much speaks for a board here
 
 
 def extent_of(tiles: Tiles) -> Extent:
@@ -43,11 +43,11 @@ def extent_of(tiles: Tiles) -> Extent:
     rows, cols, _ = _richest(drawn + blank * np.where(tiles.borders() >= 3, 0.2, -0.2))
     numbers = np.zeros(blank.shape, int)
     numbers[rows, cols] = tiles.numbers[rows, cols]
-    rows, cols, worth = _richest(drawn + blank * _worths_of_blanks(tiles, numbers))
+    rows, cols, score = _richest(drawn + blank * _scores_of_blanks(tiles, numbers))
     is_empty = tiles.is_blank & tiles.is_whole & _like_open(tiles, numbers > 0)
     above, left = tiles.seams
     rows = _with_empty_lines(rows, is_empty[:, cols], above[:, cols])
-    return Extent(rows, _with_empty_lines(cols, is_empty[rows].T, left[rows].T), worth)
+    return Extent(rows, _with_empty_lines(cols, is_empty[rows].T, left[rows].T), score)
 
 
 def without_margins(board: Tiles) -> Lattice:
@@ -136,7 +136,7 @@ def _has_papers(mosaic: Floats, papers: Floats) -> bool:
     return bool(_like(above, papers.reshape(-1, 3)).mean() > _SOME_LINES)
 
 
-def _worths_of_blanks(tiles: Tiles, numbers: Floats) -> Floats:
+def _scores_of_blanks(tiles: Tiles, numbers: Floats) -> Floats:
     is_number = numbers > 0
     is_shore = tiles.is_blank & (neighbour_counts(is_number) > 0)
     is_like_open = _like_open(tiles, is_number)
@@ -198,15 +198,15 @@ def _like(colours: Floats, examples: Floats) -> Mask:
     return (np.abs(colours[..., None, :] - palette).max(axis=-1) < _SAME_COLOUR).any(axis=-1)
 
 
-def _richest(worths: Floats) -> Extent:
+def _richest(scores: Floats) -> Extent:
     """The rectangle with the greatest sum."""
-    sums = np.pad(worths.cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))
+    sums = np.pad(scores.cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))
     best = Extent(slice(0, 1), slice(0, 1), -np.inf)
-    for top in range(len(worths)):
+    for top in range(len(scores)):
         bands = sums[top + 1 :] - sums[top]
         gains = bands[:, 1:] - np.minimum.accumulate(bands[:, :-1], axis=1)
         height, right = map(int, np.unravel_index(gains.argmax(), gains.shape))
-        if gains[height, right] > best.worth:
+        if gains[height, right] > best.score:
             left = int(bands[height, : right + 1].argmin())
             best = Extent(slice(top, top + height + 1), slice(left, right + 1), float(gains.max()))
     return best

@@ -52,7 +52,7 @@ from mstools.vision.tiles import (
 _CELL_OF = np.array([*range(BLANK), HIDDEN, FLAGGED, HIDDEN, HIDDEN, HIDDEN], np.int8)
 
 # Evidence is in log odds.
-_CLEAR, _MINE, _LONE_MINE, _RULED_OUT = np.log([0.85, 0.7, 0.9, 0.1])
+_CLEAR, _LIKELY_MINE, _LONE_MINE, _RULED_OUT = np.log([0.85, 0.7, 0.9, 0.1])
 # The network saw all signs equally often, but these are rare beside the usual digits.
 _RARITY = np.array([{7: -1, 8: -1, QUESTION: -2}.get(sign, 0) for sign in range(SIGNS)])
 _UNMET_NUMBER, _OVERFLAGGED_NUMBER = 3.0, 1.0
@@ -60,7 +60,7 @@ _MOST_TRIALS = 40  # of other names for a group: more doubts than this mean a po
 _FEW_MINES, _FEW_ZEROS = 4, 2  # so few may be blots, or a pointer
 _FAINT = 0.15  # of the numbers' usual contrast
 
-# That of blanks is for being hidden.
+# For a patch of blanks, the odds are of being hidden, not open.
 _SURE = 2.5
 _NEEDED, _NOT_NEEDED, _TOUCHING = 4.0, -0.4, 3.0
 _GRAIN = 2.0  # of 255: grounds that are nearer than this are no more alike for it
@@ -90,7 +90,7 @@ def named(tiles: Tiles, cut: tuple[str, ...]) -> tuple[Cells, Mask]:
     is_vague_flag = (clarity < _CLEAR) & (cells == FLAGGED)
     doubts |= _fill_blanks(tiles, cells, is_blank, doubts | is_vague_flag, cut)
 
-    is_mine = (signs == MINE) & (clarity > _MINE)
+    is_mine = (signs == MINE) & (clarity > _LIKELY_MINE)
     is_mine &= is_mine.sum() > 1 or (clarity > _LONE_MINE)
     if is_mine.sum() < _FEW_MINES:
         is_mine[is_mine] = are_spiked(tiles.pixels[is_mine])

@@ -71,15 +71,15 @@ def _other_board(picture: Image.Image, first: Lattice) -> Screenshot | None:
 
 def _board_in(picture: Image.Image) -> Lattice:
     edges = Edges(picture)
-    board, worth = _grown(picture, _likeliest(picture, edges))
+    board, score = _grown(picture, _likeliest(picture, edges))
     for _ in range(_MOST_GROWTHS):  # a pitch measured on a few cells drifts across many
         before = board
-        board, new_worth = _grown(picture, edges.refined(board))
-        if new_worth < _NO_WORSE * worth:
+        board, new_score = _grown(picture, edges.refined(board))
+        if new_score < _NO_WORSE * score:
             return before
         if board.shape == before.shape:
             break
-        worth = new_worth
+        score = new_score
     return board
 
 
@@ -87,8 +87,8 @@ def _likeliest(picture: Image.Image, edges: Edges) -> Lattice:
     """The grid whose few tiles look most like cells."""
     best, most = None, _LEAST_WORTH
     for lattice in edges.lattices():
-        if (worth := extent_of(Tiles(picture, lattice)).worth) >= most:
-            best, most = lattice, worth
+        if (score := extent_of(Tiles(picture, lattice)).score) >= most:
+            best, most = lattice, score
         if most >= _AMPLE_WORTH:
             break
     if best is None:
@@ -99,8 +99,8 @@ def _likeliest(picture: Image.Image, edges: Edges) -> Lattice:
 def _grown(picture: Image.Image, lattice: Lattice) -> tuple[Lattice, float]:
     """The board on and around a lattice, and how much speaks for it."""
     around = lattice.widened(_GROWTH, picture.size)
-    rows, cols, worth = extent_of(Tiles(picture, around))
-    return around.part(rows, cols), worth
+    rows, cols, score = extent_of(Tiles(picture, around))
+    return around.part(rows, cols), score
 
 
 def _read(tiles: Tiles, cut: tuple[str, ...] = ()) -> Screenshot:

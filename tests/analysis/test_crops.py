@@ -220,3 +220,9 @@ def test_the_reader_takes_the_cut_edges_whatever_the_file_says(tmp_path, header)
     (tmp_path / "crop.txt").write_text(f"{header}4.2.\n.21.\n")
     crop = read_position(tmp_path / "crop.txt", cropped="top")
     assert (crop.cropped, crop.mines) == (("top",), None)
+
+
+def test_a_total_that_does_not_apply_leaves_a_crop_its_own_density(run):
+    text = "2 3 cropped right density 0.4\n...\n1.."
+    own, with_total = (run("analyze", "--json", *more, input=text) for more in ([], ["--mines", 5]))
+    assert json.loads(with_total.stdout)["probabilities"] == json.loads(own.stdout)["probabilities"]

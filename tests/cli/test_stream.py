@@ -123,3 +123,14 @@ def test_so_it_is_on_expert(strategy):
     for game in range(20):
         analysis = analyze(first_stall(Rules.preset("expert"), game).position, strategy)
         assert analysis.best_move == next((move.cell for move in analysis.moves), None)
+
+
+def test_a_whole_board_needs_a_total_however_its_edges_are_given(ask):
+    (answer,) = ask({"cells": SMALL["cells"], "cropped": "none"})
+    assert "has no total" in json.dumps(answer)
+
+
+def test_a_request_in_a_file_keeps_its_cut_edges(run, ask):
+    request = {"cells": ["..", "11"], "mines": 1, "cropped": "left"}
+    found = json.loads(run("analyze", "--json", input=json.dumps(request)).stdout)
+    assert found["cropped"] == ask(request)[0]["cropped"] == ["left"]

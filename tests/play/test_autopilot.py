@@ -151,3 +151,8 @@ def test_the_coach_gives_the_move_with_its_reason(run):
     Path("board.txt").write_text("6 6\n*..*..\n...*.*\n...*.*\n.**.*.\n*.*.*.\n.*.*.*\n")
     text = run("play", "board.txt", input="c 1 1\nc 0 1\nc 1 0\ncoach").stdout
     assert "to flag (0, 0): one flag and a chord on (1, 1) open five cells." in text
+
+
+def test_the_solver_clicks_no_cell_that_its_last_click_opened(run):
+    run("play", "--preset", "beginner", "--seed", 1, "--game", 0, "--plain", input="solve\n")
+    assert json.loads(run("review", "--last", "--json").stdout)["wasted_clicks"] == 0

@@ -32,3 +32,16 @@ def test_a_file_is_not_replaced_unasked_and_needs_a_known_extension(run, tmp_pat
     assert "--force" in run("analyze", "in.png", "--plot", "in.png").stderr
     assert "png, jpg" in run("analyze", "in.png", "--plot", "out.doc").stderr
     assert run("analyze", "in.png", "--plot", "out.pdf").exit_code == 0
+
+
+def test_the_labels_of_a_picture_without_margins_cover_no_cell(run, tmp_path):
+    cells, _ = game_in_play()
+    rows, cols = cells.shape
+    whole = screenshot(cells, pitch=40)
+    (before := whole.crop((LEFT, TOP, LEFT + 40 * cols, TOP + 40 * rows))).save(tmp_path / "in.png")
+    assert run("analyze", "in.png", "--plot", "out.png", "--mines", 18, "--cropped", "none")
+    after = Image.open(tmp_path / "out.png").convert("RGB")
+    left, top = after.width - before.width, after.height - before.height
+    assert (cells[0, :4] == 0).all()
+    inside = after.crop((left + 2, top + 2, left + 160, top + 38))
+    assert inside.tobytes() == before.convert("RGB").crop((2, 2, 160, 38)).tobytes()

@@ -76,8 +76,9 @@ def gen(
     """
     from mstools.generation.api import write_generated
     from mstools.generation.search import Search
+    from mstools.rules import usual_first_click
 
     filters = Filters(**filter_options)
-    rules = chosen.rules("expert", "zero" if filters.needs_solver else "safe")
+    rules = chosen.rules("expert", usual_first_click(filters.needs_solver))
     search = Search(rules, filters, seed_or_random(seed))
     write_generated(search, n, distinct, jobs, out, format, force)

@@ -40,10 +40,11 @@ def plot(
       mstools plot results/density.csv --out density.pdf
       mstools plot results/presets.csv --published configs/published.csv
     """
+    from mstools.storage.packing import inner_name
     from mstools.views.plots import api
 
     if out is None:
-        table = Path(path.removesuffix(".gz"))
+        table = Path(inner_name(path))
         out = "-" if path == "-" else str(table.parent / f"{table.stem}.png")
     api.plot(path, column, kind=kind, published=published, out=out, force=force)
     if out != "-":

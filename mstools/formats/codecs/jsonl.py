@@ -14,6 +14,7 @@ from mstools.formats.codecs.text import typed_grids
 from mstools.formats.grids.rows import TypedGrid
 from mstools.formats.lines import MAX_LINE, Line
 from mstools.model.board import Board
+from mstools.model.cells import checked_edges
 from mstools.model.text import rows_to_text
 from mstools.words import listed
 
@@ -109,7 +110,7 @@ def _is_ours(fields: Any) -> bool:
 
 
 def _board(fields: dict[str, Any]) -> Board:
-    if fields.get("version", _VERSION) != _VERSION:
+    if "format" in fields and fields.get("version", _VERSION) != _VERSION:
         raise InputError(f"this mstools reads version {_VERSION}, not {fields['version']!r:.20}")
     grid = fields.get("grid")
     if not (isinstance(grid, list) and set(map(type, grid)) == {str}):
@@ -143,6 +144,8 @@ def _foreign(value: Any, line: Line, source: Source) -> Iterator[TypedGrid]:
         totals = {n for key, n in fields.items() if _TOTAL.fullmatch(key) and type(n) is int}
         for grid in typed_grids([], rows, source.legend):
             grid.header, grid.total = line, min(totals) if len(totals) == 1 else None
+            if edges := checked_edges(fields.get("cropped") or ()):
+                grid.notes["cropped"] = edges
             yield grid
 
 

@@ -1,4 +1,4 @@
-"""Boards to print: puzzles as they open, and then their solutions."""
+"""Boards to print: puzzles, and then their solutions."""
 
 import io
 import re
@@ -85,12 +85,9 @@ def _checked(grid: _Drawable) -> _Drawable:
 
 
 def _puzzle(board: Board, number: int) -> _Panel:
-    from mstools.model.game import Game  # late: it loads Numba
+    from mstools.formats.paper import printed_cells  # late: it loads Numba
 
-    game = Game(board)
-    if board.start is not None:
-        game.click(*board.start)
-    return _Panel(f"Puzzle {number}: {counted(board.mines, 'mine')}", game.position.cells)
+    return _Panel(f"Puzzle {number}: {counted(board.mines, 'mine')}", printed_cells(board))
 
 
 def _solution(board: Board, number: int) -> _Panel:

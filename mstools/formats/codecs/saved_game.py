@@ -5,18 +5,17 @@ import re
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, get_args
+from typing import TYPE_CHECKING, Any, NamedTuple, cast, get_args
 
 from mstools.errors import InputError, unknown_name
 from mstools.formats.codec import Codec
 from mstools.model.board import Board
 from mstools.model.position import Position
-from mstools.rules import Cell, Rules, checked_cell, checked_number, checked_seconds
+from mstools.rules import Cell, Kind, Rules, checked_cell, checked_number, checked_seconds
 from mstools.storage.documents import Format
 
 if TYPE_CHECKING:
     from mstools.model.game import Game, Move
-    from mstools.rules import Kind
 
 _FORMAT = Format("mstools game", version=1)
 _SIGNATURE = re.compile(rf'(?s)\s*\{{.*"format"\s*:\s*"{_FORMAT.name}"')
@@ -131,25 +130,25 @@ def parse_saved_game(data: bytes, name: object = "the game") -> SavedGame:
 
 def _moves(entries: Any, rules: Rules) -> list["Move"]:
     from mstools.model.game import Move
-    from mstools.rules import Kind
 
-    moves, kinds = [], get_args(Kind)
-    for kind, *cell in entries:
-        if kind not in kinds:
-            raise unknown_name("move", kind, kinds)
-        moves.append(Move(kind, checked_cell(tuple(cell), rules.rows, rules.cols)))
-    return moves
+    return [
+        Move(_kind(kind), checked_cell(tuple(cell), rules.rows, rules.cols))
+        for kind, *cell in entries
+    ]
+
+
+def _kind(name: Any) -> Kind:
+    if name not in get_args(Kind):
+        raise unknown_name("move", name, get_args(Kind))
+    return cast(Kind, name)
 
 
 def _idle_click(entry: Any, rules: Rules, moves: int) -> IdleClick:
-    from mstools.rules import Kind
 
     place, time, kind, cell = entry
-    if kind not in get_args(Kind):
-        raise unknown_name("move", kind, get_args(Kind))
     place = checked_number("the place of an idle click", place, most=moves)
     cell = None if cell is None else checked_cell(cell, rules.rows, rules.cols)
-    return IdleClick(place, _time(time), kind, cell)
+    return IdleClick(place, _time(time), _kind(kind), cell)
 
 
 def _time(value: Any) -> float | None:

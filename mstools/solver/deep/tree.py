@@ -48,8 +48,8 @@ _NO_PARENT = -1
 # rival may trail by narrows, by up to this share, and by half of that at this log of the layouts.
 _MOST_NARROWING, _MIDGAME = 0.8, 80.0
 _WIDEST_SPREAD = 0.8  # of two rivals' corrections, as a share of their score; it is seldom more
-_RISK_LEFT_OVER = 0.16  # of the two safest next clicks
-_WIDENING = 1.3  # of the gap, with each click: less is left to pay for
+_RISK_LEFT_OVER = 0.16  # a node's mean correction, over the summed risks of its two safest clicks
+_WIDENING = 1.3  # of the gap at each level, since fewer levels remain to be searched
 # An outcome is followed if it is this likely. Each safe cell after the first makes it count for
 # less, since there is then little left to find out. The limits are about 1% for the first click
 # and 4% later; the odd last digits keep round chances off them, where rounding would decide.
@@ -101,7 +101,7 @@ def expand_tree(tree: Tree, logic: Logic, gap: float) -> None:
     copy_facts(tree.root, logic.facts)
     size = logic.graph.edge_count + logic.total.weight_count + logic.facts.grid.extent // 8
     first = 0
-    while first < tree.node_count <= _MOST_WORK // size and _is_open(tree, first, gap):
+    while first < tree.node_count <= _MOST_WORK // size and _narrow_field(tree, first, gap) > 1:
         end = tree.node_count
         _follow_level(tree, logic, first, end)
         first, gap = end, gap * _WIDENING
@@ -110,8 +110,11 @@ def expand_tree(tree: Tree, logic: Logic, gap: float) -> None:
 
 
 @helper
-def _is_open(tree: Tree, first_of_level: int, gap: float) -> bool:
-    """Whether following a level could still change the leader. Its mean effect counts already."""
+def _narrow_field(tree: Tree, first_of_level: int, gap: float) -> int:
+    """Drop the rivals that a level is unlikely to put ahead. Returns how many are left.
+
+    Their scores gain the level's expected corrections, which `_correct_scores` takes back.
+    """
     rivals = tree.rivals
     for index in range(rivals.count):
         rivals.entries[index].variance = 0.0
@@ -120,7 +123,7 @@ def _is_open(tree: Tree, first_of_level: int, gap: float) -> bool:
         rival, stake = rivals.entries[node.rival], node.is_followed * node.chance * node.value
         rival.score += stake * _expected_correction(node)
         rival.variance += stake**2
-    return drop_behind(rivals, gap) > 1
+    return drop_behind(rivals, gap)
 
 
 @helper
@@ -186,7 +189,7 @@ def _follow_level(tree: Tree, logic: Logic, first: int, end: int) -> None:
 
 @helper
 def _follow(tree: Tree, logic: Logic, first_of_level: int, index: int) -> None:
-    """Add the outcomes of the best click after a node. Rivals often meet, clicked in turn."""
+    """Add the outcomes of the best click after a node. "A then B" copies those of "B then A"."""
     node, first_child, twin = tree.nodes[index], tree.node_count, first_of_level
     while twin < index and not _is_expanded_twin(tree.nodes[twin], node):
         twin += 1

@@ -26,11 +26,5 @@ def read_networks(path: Path = SHIPPED_FILE) -> dict[str, Layers]:
 
 
 def write_networks(path: Path, networks: Mapping[str, Layers]) -> None:
-    """Converting through text gives each number only the digits that its 32 bits need."""
-    fields = {
-        name: {
-            key: rows.astype(str).astype(float).tolist() for key, rows in layers._asdict().items()
-        }
-        for name, layers in networks.items()
-    }
+    fields = {name: layers.to_json() for name, layers in networks.items()}
     _FORMAT.write(path, {"features": FEATURES, **fields})

@@ -5,12 +5,15 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from hypothesis import given
 from matplotlib.image import imread
 
-from mstools import Board, InputError, write_boards
+from mstools import Board, InputError, Position, Rules, analyze, generate, write_boards
+from mstools.formats.paper import printed_cells
+from tests import oracle
 
 BOARD = Board.from_text("4 5\nS...*\n.....\n...*.\n*....")
-OPENED = ["oooo#", "oooo#", "ooo##", "#####"]
+OPENED = ["oooo#", "oooo#", "ooo#o", "#####"]  # (2, 4) is not of the opening, but is needed
 INCH = 150
 
 
@@ -71,3 +74,21 @@ def test_limits(tmp_path, boards, name, message):
 def test_a_missing_library_is_named(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     assert "pip install matplotlib" in run("gen", "--out", "a.pdf").stderr
+
+
+@given(oracle.generators())
+def test_only_the_boards_own_mines_fit_its_printed_numbers(random):
+    mined = np.array([[random.random() < 0.25 for _ in range(4)] for _ in range(4)])
+    board = Board(mined, None if mined[0, 0] or random.random() < 0.3 else (0, 0))
+    position = Position(printed_cells(board), board.mines)
+    assert [sorted(mines) for mines in oracle.layouts(position)] == [
+        [*map(tuple, np.argwhere(mined))]
+    ]
+    assert board.start not in position.hidden
+
+
+def test_a_printed_expert_puzzle_can_be_solved_and_covers_more_than_its_mines():
+    board = generate(Rules.preset("expert", "zero"), 1, no_guess=True)
+    position = Position(printed_cells(board), board.mines)
+    assert np.array_equal(analyze(position).probabilities, board.mined)
+    assert len(position.hidden) > 1.5 * board.mines

@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from hypothesis import assume, given, settings
 
 from mstools import Position, Rules, analyze
@@ -25,7 +26,7 @@ def test_the_narrow_search_comes_near_perfect_play_and_never_promises_more():
         if analysis.reason == "near-endgame":
             wins, layouts = oracle.wins_by_move(position), len(oracle.layouts(position))
             assert analysis.win_probability is None
-            best, *others = (move for move in analysis.moves if move.score is not None)
+            best, *others = analysis.moves
             assert all(round(move.score * layouts) <= wins[move.cell] for move in [best, *others])
             assert all(move.score <= best.score for move in others)
             found += analysis.moves[0].score
@@ -44,3 +45,11 @@ def test_a_search_that_runs_out_of_nodes_claims_nothing():
     position = Position.from_text("4 4 3\n1...\n....\n....\n....")
     assert analyze(position).win_probability is not None
     assert analyze(position, "lookahead,endgame_nodes=10").win_probability is None
+
+
+def test_the_near_endgame_among_rivals_scores_mirror_images_alike():
+    analysis = analyze(Position.from_text("6 6 3\n1....." + "\n......" * 5))
+    scores = {move.cell: move.score for move in analysis.moves}
+    assert analysis.reason == "near-endgame"
+    assert scores[0, 5] == pytest.approx(scores[5, 0], abs=0.002)  # ties fall otherwise
+    assert analysis.moves[0].score == max(filter(None, scores.values()))
