@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: simulate test test-bounds lint results
+.PHONY: simulate test test-quick test-bounds lint results
 
 simulate: .venv/has-mstools
 	$(BIN)/mstools simulate --n 100000
 
 test: .venv/has-tools
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+test-quick: .venv/has-tools
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile -m "not slow and not bounds"
 
 test-bounds: .venv/has-tools
 	$(BIN)/pytest -m bounds

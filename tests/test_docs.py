@@ -52,7 +52,9 @@ class Reader:
     def __init__(self, run):
         self.run = run
         for folder in ("boards", "configs", "results"):
-            shutil.copytree(ROOT / folder, folder, ignore=shutil.ignore_patterns("*.png"))
+            shutil.copytree(ROOT / folder, folder)
+        for plot in Path("results").glob("*.png"):
+            plot.unlink()
         for config in Path("configs").glob("*.toml"):
             config.write_text(scaled_down(config.read_text()))
         shutil.copytree("boards/replays", "replays")
@@ -111,6 +113,7 @@ def text_of(page):
     return (ROOT / page).read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if re.search(r"```\w", text_of(page))])
 def test_the_examples_of_a_page(reader, page):
     for name, language, block in BLOCK.findall(text_of(page)):
@@ -120,6 +123,7 @@ def test_the_examples_of_a_page(reader, page):
             getattr(reader, language)(block)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["", *cli.list_commands(None)])
 def test_the_examples_of_a_help(reader, command):
     help = reader.type(f"mstools {command} --help").stdout.partition("Example")[2]
@@ -139,7 +143,8 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    assert set(re.findall(r"^\| \[.*?\]\((.*?)\)", text_of("README.md"), re.MULTILINE)) == {
+    index = text_of("README.md").partition("## Documentation")[2]
+    assert set(re.findall(r"^\| \[.*?\]\((.*?)\)", index, re.MULTILINE)) == {
         page for page in PAGES if page.startswith("docs/")
     }
 

@@ -51,6 +51,7 @@ def strings_in(file):
     return [value for value in values if isinstance(value, str)]
 
 
+@pytest.mark.slow
 def test_only_the_command_line_names_a_flag_outside_a_command_to_run():
     files = {file.relative_to(PACKAGE).as_posix(): file for file in PACKAGE.rglob("*.py")}
     naming = {

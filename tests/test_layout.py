@@ -24,6 +24,7 @@ def test_imports_point_down_and_the_solver_cannot_reach_the_mines():
     assert result.returncode == 0, result.stdout + result.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line",
     [
@@ -57,6 +58,7 @@ def test_help_loads_no_heavy_library():
     subprocess.run([sys.executable, "-c", program], cwd=PACKAGE.parent, check=True)
 
 
+@pytest.mark.slow
 def test_a_run_loads_no_pandas(tmp_path):
     program = (
         "import sys; from mstools.cli.main import cli; "

@@ -11,6 +11,8 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+import pandas as pd
+
 from mstools.errors import InputError, error_context
 from mstools.simulation.games import Results
 from mstools.simulation.run import Run
@@ -101,9 +103,7 @@ class GamesFile:
                 with self._kind.packing(file) as content:
                     shutil.copyfileobj(source, content)
             else:
-                from pandas import read_csv  # late, since most runs write no games
-
-                frames = read_csv(
+                frames = pd.read_csv(
                     source,
                     chunksize=_ROWS_AT_ONCE,
                     converters={"strategy": lambda name: name.removeprefix("'")},

@@ -7,7 +7,6 @@ from typing import BinaryIO
 
 from mstools.errors import InputError, MstoolsError, Phrase
 from mstools.simulation.experiment import Experiment, interrupt_deferred
-from mstools.simulation.games_file import GamesFile
 from mstools.simulation.resuming import Checkpoint
 from mstools.simulation.summary_file import SummaryFile, csv_text, row_keys
 from mstools.simulation.tally import Tally, summary_of
@@ -37,8 +36,11 @@ class Recording:
         _check_distinct([out, games_out, *(path for path in experiment.board_files if path != "-")])
         self.experiment, self._once, self._force = experiment, once, force
         self._summary = SummaryFile(out, stdout)
-        self._games = None if games_out is None else GamesFile(games_out, stdout)
-        self._lost = None
+        self._games, self._lost = None, None
+        if games_out is not None:
+            from mstools.simulation.games_file import GamesFile  # late, since it loads pandas
+
+            self._games = GamesFile(games_out, stdout)
         if replays_out is not None:
             from mstools.simulation.lost_games import LostGames  # late, since it loads every format
 

@@ -25,7 +25,6 @@ from mstools.errors import InputError, Notice, Phrase
 from mstools.rules import Rules
 from mstools.simulation.chunks import PlayedChunk, solver_identity
 from mstools.simulation.experiment import Experiment
-from mstools.simulation.games_file import GamesFile
 from mstools.simulation.journal import Journal
 from mstools.simulation.provenance import Json, Provenance
 from mstools.simulation.run import Run
@@ -36,6 +35,7 @@ from mstools.storage.documents import DamagedFileError, Format, user_folder
 from mstools.storage.files import StrPath, is_stream
 
 if TYPE_CHECKING:
+    from mstools.simulation.games_file import GamesFile
     from mstools.simulation.lost_games import LostGames
 
 log = logging.getLogger(__name__)
@@ -47,7 +47,7 @@ _DEAR_SECONDS = 60
 
 class Checkpoint:
     def __init__(
-        self, experiment: Experiment, out: str, games: GamesFile | None, lost: "LostGames | None"
+        self, experiment: Experiment, out: str, games: "GamesFile | None", lost: "LostGames | None"
     ) -> None:
         games_out = games.path if games else None
         command = command_of(experiment, out, games_out)

@@ -33,6 +33,7 @@ def misleading(random):
     return Position(read, total, assumed=assumed, doubtful=cells_where(doubts)), shown, mined
 
 
+@pytest.mark.slow
 @given(oracle.generators())
 def test_nothing_false_is_certain_and_no_open_cell_is_offered(random):
     position, shown, mined = misleading(random)

@@ -50,6 +50,7 @@ def test_a_search_gives_what_perfect_play_wins(position):
     assert analysis.win_estimate.chance == pytest.approx(max(wins.values()) / layouts)
 
 
+@pytest.mark.slow
 def test_playouts_are_unbiased_and_their_intervals_cover(no_search):
     errors, covered = [], []
     for position in set(stalls(Rules(5, 5, 6), 150, most_hidden=14)):
@@ -81,6 +82,7 @@ def test_a_needless_guess_is_worth_the_layouts_that_it_spares_played_perfectly()
     assert analysis.win_estimate.chance > won / len(fitting) + 0.05
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", ["safe", "zero", "any"])
 def test_the_chance_of_a_start_is_the_win_rate(rule):
     estimate = analyze(closed(9, 9, 15), first_click=rule, playouts=3000).win_estimate
@@ -97,6 +99,7 @@ def test_small_boards_are_solved_from_the_start():
     assert full.win_estimate_after((1, 1)) is None  # no zero fits there
 
 
+@pytest.mark.slow
 def test_the_answer_depends_neither_on_the_cores_nor_on_what_was_asked_before(monkeypatch):
     def answer(cores, *earlier):
         monkeypatch.setattr("mstools.parallel.core_count", lambda: cores)
@@ -117,6 +120,7 @@ def test_trusted_flags_count_and_leave_no_trace_in_later_answers():
     assert analyze(flagged).win_estimate == before == analyze(corner(1)).win_estimate
 
 
+@pytest.mark.slow
 @given(stalled_positions(most_hidden=10))
 def test_the_chance_to_free_a_cell(position):
     fitting, analysis = oracle.layouts(position), analyze(position, first_click="any")

@@ -66,6 +66,7 @@ def check_against_brute_force(position, density):
         assert truth[analysis.best_move] == pytest.approx(min(playable))
 
 
+@pytest.mark.slow
 def test_small_crops_match_brute_force():
     random, tried = np.random.default_rng(0), 0
     while tried < 300:
@@ -88,6 +89,7 @@ def test_unread_numbers_are_open_but_say_nothing():
         check_against_brute_force(Position(cells, total, unread=opened[:2]), density)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_nothing_false_is_certain_in_windows_of_real_games(seed):
     random, certain = np.random.default_rng(seed), 0

@@ -33,6 +33,7 @@ def check(action, position, safe, mines):
     assert action.is_certain == bool(safe)
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(oracle.positions(), oracle.generators())
 def test_it_takes_no_risk_that_it_need_not_and_trusts_no_flag(position, random):

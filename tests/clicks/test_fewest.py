@@ -158,6 +158,7 @@ def test_each_best_move_leaves_one_click_fewer(seed):
     assert best.clicks <= zini(board)
 
 
+@pytest.mark.slow
 def test_a_board_too_wide_beats_zini_unproved():
     board = generate(Rules(60, 60, 740), 1)
     best = checked(board)

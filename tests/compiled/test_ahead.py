@@ -48,6 +48,7 @@ def parts(tmp_path, monkeypatch):
     del sys.modules["parts"]
 
 
+@pytest.mark.slow
 def test_another_process_compiles_what_this_one_then_only_loads(parts, monkeypatch):
     compile_alone, compiled_here = jit.compile_alone, []
 

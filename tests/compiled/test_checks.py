@@ -10,6 +10,8 @@ from mstools.compiled.bytes import RUN, flags_at, word_at
 from mstools.compiled.jit import helper, kernel
 from mstools.compiled.records import Array, Record, allocate, array
 
+pytestmark = pytest.mark.slow
+
 SIZE = 2 * RUN
 TABLE = np.arange(SIZE)
 

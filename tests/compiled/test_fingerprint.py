@@ -69,6 +69,7 @@ def forget_the_room():
         del sys.modules[name]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("route", ROUTES.items(), ids=list(ROUTES))
 def test_each_edit_of_a_callee_is_noticed(load, route):
     leaves = [LEAF, *(LEAF.replace(old, new) for old, new in EDITS.items())]

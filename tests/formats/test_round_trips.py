@@ -11,6 +11,8 @@ from mstools.formats.codecs import boxed
 from mstools.formats.registry import OUTPUT_FORMATS
 from mstools.formats.writing import write_position
 
+pytestmark = pytest.mark.slow
+
 READ_BACK = [name for name in OUTPUT_FORMATS if name not in ("pdf", "png", "svg")]
 shapes = array_shapes(min_dims=2, max_dims=2, max_side=24)
 

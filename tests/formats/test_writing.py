@@ -141,6 +141,7 @@ def test_help_lists_the_formats(run):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", [["--help"], ["4x2:3,0,u41"], ["-", "--mines", "1"]])
 def test_convert_needs_no_numba(words):
     code = (

@@ -21,6 +21,7 @@ def dealt(count, rules=None):
     return [generate(rules or Rules(8, 8, 13, "zero"), 1, game) for game in range(count)]
 
 
+@pytest.mark.slow
 def test_verdicts_agree_with_the_referee():
     grades = set()
     for board in dealt(150):
@@ -75,6 +76,7 @@ def test_a_board_without_a_start_is_played_from_its_best_opening():
         assert left[0] == min(left)
 
 
+@pytest.mark.slow
 def test_a_position_too_large_to_count_is_not_called_a_guess(run):
     mined = generate(Rules(1000, 1000, 350_000), 1).mined.copy()
     lanes = np.arange(1000) % 20 < 3  # of zeros, which lead to thousands of separate stalls

@@ -69,6 +69,7 @@ def test_a_folder_gets_one_file_a_board(run):
     assert [check(board).no_guess for board in read_boards("puzzles")] == [True] * 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "reason"),
     [

@@ -21,6 +21,7 @@ def assert_follows(board, rules):
         assert not around(rules.start) & set(zip(*board.mined.nonzero(), strict=True))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("use_total", [True, False])
 @pytest.mark.parametrize("size", [(16, 30, 99), (16, 30, 170), (30, 30, 240), (9, 9, 60)])
 def test_no_guess_boards_need_no_guess(size, use_total):

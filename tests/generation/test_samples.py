@@ -11,7 +11,8 @@ RECIPES = dict(re.findall(r"^\| `(\S+)` \|.*\|(?: `(--.*)`)? \|$", README, re.MU
 
 
 def test_every_sample_has_its_line():
-    files = {file.relative_to(BOARDS).as_posix() for file in BOARDS.rglob("*.txt")}
+    samples = *BOARDS.rglob("*.txt"), *BOARDS.rglob("*.png")
+    files = {file.relative_to(BOARDS).as_posix() for file in samples}
     assert files == set(re.findall(r"^\| `(\S+)`", README, re.MULTILINE))
 
 

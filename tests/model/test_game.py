@@ -25,6 +25,7 @@ def numbers(mined):
     return ndimage.convolve(mined.astype(int), AROUND, mode="constant")
 
 
+@pytest.mark.slow
 @given(grids, st.data())
 def test_a_click_opens_the_group_of_zeros_and_its_border(mined, data):
     cell = tuple(data.draw(st.integers(0, side - 1)) for side in mined.shape)
@@ -93,6 +94,7 @@ def test_a_lost_game_is_frozen():
     assert not game.flag(0, 2)
 
 
+@pytest.mark.slow
 @given(grids, st.data())
 def test_undo_retraces_every_move(mined, data):
     game, before = Game(Board(mined)), []

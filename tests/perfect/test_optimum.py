@@ -64,6 +64,7 @@ def small_rules(draw):
     return Rules(rows, cols, mines, rule, start)
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(small_rules())
 def test_against_brute_force(rules):
@@ -93,6 +94,7 @@ def test_the_best_start_has_the_highest_share():
     assert found.wins / found.layouts == max(wins / layouts for wins, layouts in expected.values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["small-boards.csv", "perfect-play.csv"])
 def test_the_figures_of_another_program(shared_data, name):
     for row in csv.DictReader((shared_data / name).read_text().splitlines()):
@@ -102,6 +104,7 @@ def test_the_figures_of_another_program(shared_data, name):
         assert (found.wins, found.layouts) == (int(row["wins"]), int(row["layouts"])), row
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "strategy", ["safest", "lookahead,endgame_layouts=20", "deep", "efficient"]
 )
@@ -128,6 +131,7 @@ def test_a_function_is_counted_unless_it_guesses_at_random():
             mstools.optimum(rules, strategy=strategy, jobs=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("guesses", [0, 3, 20, 40])
 def test_a_stopped_search_gives_bounds_that_hold(monkeypatch, guesses):
     rules, wins_after, tried = Rules(4, 5, 6), search.Search.wins_after, count()
@@ -152,6 +156,7 @@ def test_bounds_are_never_called_the_optimum(run):
     assert fields["wins_low"] < fields["wins_high"] == fields["layouts"]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="sends a signal")
 def test_ctrl_c_prints_the_bounds(environment):
     words = ["optimum", "--rows", "5", "--cols", "5", "--mines", "9", "--start", "0,0", "--json"]

@@ -62,6 +62,7 @@ def ending(session):
     return game.status == "won", game.opened
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "strategy", ["basic", "logic", "safest", "lookahead", "own.py:choose,care=0.95", "own.py:many"]
 )
@@ -74,6 +75,7 @@ def test_each_new_game_ends_as_in_the_run(games_of, watch, strategy):
     assert not all(game.won for game in games)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strategy", ["basic", "own.py:choose"])
 def test_steps_undos_flags_and_other_draws_change_nothing(games_of, watch, strategy):
     for game in games_of(strategy)[:5]:
@@ -90,6 +92,7 @@ def test_steps_undos_flags_and_other_draws_change_nothing(games_of, watch, strat
         assert ending(play.session) == (game.won, game.opened)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("from_file", [False, True])
 def test_the_command_shows_the_last_position_of_a_lost_game(run, games_of, from_file):
     """The data set knows that position, and the click that followed."""

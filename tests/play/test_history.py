@@ -53,6 +53,7 @@ def test_games_that_end_at_once_are_all_kept(seat, match_on):
     assert len(saves.kept_files()) == 41
 
 
+@pytest.mark.slow
 def test_a_kill_in_mid_write_spoils_nothing(seat, match_on, environment, data_folder):
     lose(seat(match_on(BOARD)))
     [file] = saves.kept_files()

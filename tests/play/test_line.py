@@ -192,6 +192,7 @@ def test_bad_options_are_refused(typed, run, options, reason):
     assert reason in result.stderr
 
 
+@pytest.mark.slow
 def test_plain_play_falls_back_to_ascii_and_never_loads_the_solver(typed, environment):
     result = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "mstools", "play", "board.txt"],

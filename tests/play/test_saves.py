@@ -112,6 +112,7 @@ async def play_at_random(choices):
     return owed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_every_unfinished_game_of_two_tabs_and_a_terminal_can_be_resumed(seed):
     async def play_and_resume():
@@ -179,6 +180,7 @@ def test_a_damaged_game_is_named_and_hides_no_other(run, seat, match_on):
     assert "You won" in run("play", "--resume", input="solve").stdout
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
 @pytest.mark.parametrize(("view", "keys"), [(["--plain"], b"c 0 0\n"), ([], b" ")])
 def test_closing_the_terminal_loses_nothing(environment, data_folder, view, keys):

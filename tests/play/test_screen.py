@@ -10,6 +10,8 @@ from mstools.play.match import Face, Match
 from mstools.play.screen.app import MinesweeperApp
 from mstools.play.setup import Setup
 
+pytestmark = pytest.mark.slow
+
 PATTERN = ".*.*./...../....."
 
 

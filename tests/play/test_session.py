@@ -149,6 +149,7 @@ def test_a_no_guess_board_always_has_a_safe_move(seat):
     assert match.status == "won"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("setup", "cell", "reason"),
     [

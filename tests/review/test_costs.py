@@ -56,6 +56,7 @@ def risk_and_cost(position, cell):
     return 1 - sum(map(len, after)) / len(fitting), lost / len(fitting)
 
 
+@pytest.mark.slow
 def test_the_costs_of_whole_games_are_those_of_perfect_play(run):
     for seed in range(40 * SCALE):
         game = played(rules := RULES[seed % len(RULES)], seed)

@@ -51,6 +51,7 @@ def review_of(match):
     return Review(replay_of(saves.as_saved(match)))
 
 
+@pytest.mark.slow
 def test_real_replays_have_the_counts_of_ms_toollib(shared_data):
     files = [*shared_data.glob("files/*.[aemr][vm][fv]"), *shared_data.glob("replays/*.[er]??")]
     assert len(files) == 12
@@ -79,6 +80,7 @@ def test_each_cost_is_that_of_a_search_over_real_clicks(seed):
         )
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(st.integers(0, 10**6))
 def test_costs_add_up_and_each_better_line_begins_a_shortest_win(seed):

@@ -20,6 +20,7 @@ def in_mode(mode):
     return file
 
 
+@pytest.mark.slow
 def test_every_mode_of_the_standard(run):
     bent = {5, 6, 7, 8, 9, 10, 14, 15, 16, 65535}
     modes = [*range(17), 65535]

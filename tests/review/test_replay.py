@@ -41,6 +41,7 @@ def risk_by_brute_force(position, cell):
     return np.mean([bool(opened & mines) for mines in oracle.layouts(position)])
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(st.integers(0, 10**6))
 def test_a_replay_shows_what_the_player_saw_and_misses_no_guess(seed):

@@ -183,6 +183,7 @@ def test_a_missing_library_is_named(run, tmp_path, monkeypatch):
     assert "pip install ms_toollib" in run("review", "a.avf").stderr
 
 
+@pytest.mark.slow
 def test_real_replays_give_their_published_figures(run, shared_data):
     with (shared_data / "files" / "SOURCES.tsv").open(encoding="utf-8") as file:
         facts = {row["file"]: row for row in csv.DictReader(file, delimiter="\t")}
@@ -204,6 +205,7 @@ def test_the_needless_guesses_of_a_real_replay(shared_data):
     assert [guess.move.time for guess in guesses if guess.verdict == "needless"] == [0.8, 7.95]
 
 
+@pytest.mark.slow
 def test_real_replays_show_the_positions_that_ms_toollib_does(shared_data):
     for path in (shared_data / "files").glob("*.[aemr][vm][fv]"):
         video, seen = peer_video(path), []
@@ -267,6 +269,7 @@ def test_a_large_board_is_drawn_around_the_guess_and_the_best_move(best, parts):
     assert text.endswith("of the 60x90 board.\n")
 
 
+@pytest.mark.slow
 def test_a_review_keeps_few_analyses_however_many_guesses_it_has(run):
     board = generate(rules := Rules(12, 12, 40), seed=1)
     game = Game(board)

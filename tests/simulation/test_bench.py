@@ -14,6 +14,7 @@ SIGNATURES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", STRATEGIES)
 def test_play_is_unchanged(name):
     assert measure(name, 1000).signature == SIGNATURES[name]

@@ -14,6 +14,8 @@ import mstools
 from mstools import MstoolsError, Rules
 from mstools.simulation import cluster
 
+pytestmark = pytest.mark.slow
+
 distributed = pytest.importorskip("distributed")
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")

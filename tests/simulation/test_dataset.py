@@ -42,6 +42,7 @@ def dataset(run):
     return make
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_all_positions_retrace_the_games_of_simulate(run, dataset, strategy):
     data = dataset("--strategy", strategy, "--positions", "all")
@@ -101,6 +102,7 @@ def test_the_three_formats_hold_the_same(dataset):
         assert np.array_equal(np.array([line[name] for line in lines], expected.dtype), expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("extension", ["npz", "parquet", "jsonl"])
 def test_neither_jobs_nor_blocks_change_a_byte(dataset, monkeypatch, extension):
     monkeypatch.setattr(dataset_files, "CELLS_PER_ROW_GROUP", 42 * 50)
@@ -123,6 +125,7 @@ def test_a_strategy_prints_nothing_among_the_json_lines(dataset):
     assert "hi\n" in result.stderr
 
 
+@pytest.mark.slow
 def test_worker_processes_give_the_same_file(dataset):
     dataset("--strategy", "own.py:choose", out="one.npz")
     dataset("--strategy", "own.py:choose", out="two.npz", jobs=2)

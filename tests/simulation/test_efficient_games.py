@@ -27,6 +27,7 @@ def refereed(rules, number):
     return game.status == "won", kinds.total(), kinds["flag"], kinds["chord"], guesses
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "games"),
     [
@@ -48,6 +49,7 @@ def test_a_referee_gets_the_same_actions(rules, games):
     assert list(map(tuple, played)) == [refereed(rules, number) for number in range(games)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [Rules.preset("expert"), Rules(8, 40, 60)], ids=str)
 def test_it_guesses_and_wins_as_lookahead_does(rules):
     table = mstools.compare(rules, "efficient", "lookahead", 200, SEED, per_game=True)
@@ -57,6 +59,7 @@ def test_it_guesses_and_wins_as_lookahead_does(rules):
     assert ours.to_numpy() == pytest.approx(theirs.to_numpy())
 
 
+@pytest.mark.slow
 def test_its_wins_are_more_efficient_than_hills():
     """His average 115.3% on intermediate. The standard error here is 0.45."""
     table = mstools.simulate(Rules.preset("intermediate"), 800, SEED, strategy="efficient")

@@ -46,6 +46,7 @@ def every_board(rules):
     return boards.reshape(-1, rules.rows, rules.cols)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strategy", [*STRATEGIES, *WITHOUT_ENDGAME])
 def test_boards_that_give_the_same_position_get_the_same_move(strategy):
     """The view's log has every cell opened, in order: games may part only at a number."""
@@ -85,6 +86,7 @@ def test_the_adjusted_estimate_is_unbiased(strategy):
     assert results["adjusted_win"].var() < results["won"].var()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strategy", STRATEGIES)
 @pytest.mark.parametrize("first_click", FIRST_CLICKS)
 def test_odd_boards_end_and_never_on_a_cell_called_safe(strategy, first_click):
@@ -132,6 +134,7 @@ def test_a_game_without_guesses_is_won():
     assert (results["guesses"] == 0).sum() > 1000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(3, 3, 2), (2, 5, 3), (3, 4, 3)])
 def test_small_boards_win_as_many_layouts_as_plain_recursion(size):
     rules = Rules(*size)
@@ -140,6 +143,7 @@ def test_small_boards_win_as_many_layouts_as_plain_recursion(size):
     assert wins == oracle.wins_by_move(untouched)[0, 0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "strategy", ["deep", "lookahead,endgame_layouts=65536,endgame_nodes=1000000000"]
 )

@@ -8,6 +8,7 @@ import pytest
 SIMULATE = ("simulate", "--preset", "beginner", "--seed", 1, "--strategy", "basic", "--n", 20)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["g.csv", "g.json"])
 def test_a_second_run_on_one_file_is_refused(run, spawn, wait_until, gated, name):
     command = (*SIMULATE, "--strategy", gated, "--n", 2000, "--jobs", 1, "--games-out", name)

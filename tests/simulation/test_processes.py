@@ -7,6 +7,7 @@ import pytest
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT"])
 def test_no_worker_outlives_its_parent(spawn, wait_until, hanging, assert_all_end, tmp_path, stop):
     parent = spawn("-m", "mstools", "simulate", "--strategy", hanging, "--jobs", 2)

@@ -56,6 +56,7 @@ def assert_as_unbroken(run, *command):
     assert Path("games.csv").read_bytes() == Path("plain-games.csv").read_bytes()
 
 
+@pytest.mark.slow
 @posix_only
 def test_a_run_survives_sigkill(run, spawn, wait_until, gated, state_folder):
     command = ("simulate", "--preset", "beginner", "--strategy", gated, "--n", 3000, *FILES)
@@ -71,6 +72,7 @@ def test_a_run_survives_sigkill(run, spawn, wait_until, gated, state_folder):
     assert not any(path.is_file() for path in state_folder.rglob("*"))
 
 
+@pytest.mark.slow
 @posix_only
 def test_ctrl_c_records_the_first_games(run, spawn, wait_until):
     process = spawn("-m", "mstools", "simulate", *RULES, "--n", 10**12, *FILES)
@@ -80,6 +82,7 @@ def test_ctrl_c_records_the_first_games(run, spawn, wait_until):
     assert_as_unbroken(run, "simulate", *RULES, "--n", pd.read_csv("row.csv").games[0])
 
 
+@pytest.mark.slow
 @posix_only
 def test_a_run_survives_a_games_file_that_cannot_grow(run, spawn):
     import resource
@@ -107,6 +110,7 @@ def test_a_finished_run_survives_a_summary_that_cannot_be_written(run, monkeypat
     assert_as_unbroken(run, *COMMAND)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [
@@ -150,6 +154,7 @@ def test_a_sweep_resumes_in_its_second_seed_and_no_other_seeds_take_it_over(run,
     assert (list(table.seed), list(table.games)) == ([1, 2, 3], [500] * 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change", [("--seed", 2), ("--mines", 11), ("--n", 2999), ("--strategy", "basic")]
 )
@@ -178,6 +183,7 @@ def test_another_solver_goes_on_only_if_it_plays_the_same(run, interrupted, monk
     assert "Starting afresh: the play of safest has changed" in run(*COMMAND).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("choice", "reason"),
     [
@@ -212,6 +218,7 @@ def test_other_weights_start_afresh(spawn, interrupted, monkeypatch, choice, rea
     assert re.search(f"Starting afresh: .*{reason}", errors)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edited", ["gated.py", "boards.txt", "games.csv"])
 def test_an_edited_file_starts_afresh(run, interrupted, gated, edited):
     Path("slow").unlink()
@@ -226,6 +233,7 @@ def test_an_edited_file_starts_afresh(run, interrupted, gated, edited):
     assert list(pd.read_csv("games.csv").game) == list(range(300))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "reason", "is_kept"),
     [
@@ -273,6 +281,7 @@ def test_a_run_goes_on_without_a_state_folder(run, monkeypatch):
     assert (result.exit_code, result.stderr.count("Cannot save a checkpoint")) == (0, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["csv.gz", "json", "parquet"])
 def test_files_of_other_kinds_resume(run, interrupted, kind):
     if kind == "parquet":
@@ -350,6 +359,7 @@ def test_without_a_checkpoint_the_row_is_printed_and_the_games_are_kept(run, hel
     assert (row.games[0], row.wins[0]) == (20, pd.read_json("g.json").won.sum())
 
 
+@pytest.mark.slow
 def test_a_resumed_tournament_ends_in_the_order_of_its_ranks(run, interrupted):
     command = ("compare", "basic", "logic", "safest", "--preset", "beginner", "--seed", 1, *FILES)
     interrupted(*command, "--n", 2000, after=1)
@@ -391,6 +401,7 @@ def questions():
     return [line.split()[-1] for line in lines if " position " in line]
 
 
+@pytest.mark.slow
 def test_only_unfinished_games_are_asked_about_again(run, paid):
     failed = int(re.search(r"in game (\d+) of", run(*paid).stderr)[1])
     questions()

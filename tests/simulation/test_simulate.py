@@ -46,6 +46,7 @@ def test_python_and_the_command_give_the_same_row(run):
     assert printed.wins[0] == returned.wins[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strategy", ["basic", "safest"])
 @pytest.mark.parametrize("first_click", FIRST_CLICKS)
 def test_games_depend_on_neither_threads_nor_where_boards_come_from(run, strategy, first_click):

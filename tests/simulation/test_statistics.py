@@ -39,6 +39,7 @@ def assert_about_95(coverages):
     assert 0.945 < np.mean(coverages) < 0.99
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("precision", [0, 0.01])
 def test_a_win_rate(precision):
     rates = [*RARE[::2], 0.4, *1 - RARE[1::2]]
@@ -46,6 +47,7 @@ def test_a_win_rate(precision):
     assert_about_95([coverage(interval, drawn(rate), rate, precision) for rate in rates])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("precision", [0, 0.01])
 def test_a_difference(precision):
     pairs = [(first, first * share) for first in RARE[15::2] for share in (0, 0.1, 0.5)]
@@ -53,6 +55,7 @@ def test_a_difference(precision):
     assert_about_95([coverage(interval, drawn(a, b), a - b, precision) for a, b in pairs])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("games", [20, 200, 2000])
 def test_adjusted_figures(games):
     """Every layout is played once, which gives the truth, and runs are drawn from those games."""

@@ -62,6 +62,7 @@ def without_time(table):
     return table.drop(columns="seconds", errors="ignore").reset_index(drop=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", SAVED_AS | READ_ONLY_AS)
 def test_a_saved_summary_reads_as_the_clean_one_and_is_added_to(run, clean, form):
     save = (SAVED_AS | READ_ONLY_AS)[form]
@@ -121,6 +122,7 @@ def test_a_sweep_drops_no_cell_of_a_comparison_or_of_the_user(run):
     pd.testing.assert_frame_equal(without_time(pd.read_csv("r.csv")), without_time(before))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["s.json", "s.json.gz", "s.parquet", "S.CSV.GZ"])
 def test_a_summary_is_what_its_name_says_unless_it_was_text(run, clean, name):
     if name == "s.parquet":

@@ -19,6 +19,7 @@ def planned(tmp_path):
     return read
 
 
+@pytest.mark.slow
 def test_each_row_is_that_of_a_single_run_and_is_added_once(run, examples):
     Path("curve.toml").write_text(examples("sweeps.md", "toml")[0].replace("1000", "50"))
     for _ in range(2):
@@ -70,6 +71,7 @@ def test_starts(planned, text, starts):
     assert [run.source.start for run in planned(f"mines = 1\n{text}")] == starts
 
 
+@pytest.mark.slow
 def test_a_strategy_file_is_found_beside_the_config(run):
     Path("study").mkdir()
     Path("study/mine.py").write_text("def choose(position):\n    return position.hidden[0]\n")

@@ -59,6 +59,7 @@ def test_one_strategy_is_no_comparison():
         mstools.compare(BEGINNER, ["basic"])
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 def test_ten_entrants_survive_sigkill(run, program, spawn, state_folder):
     bodies = {

@@ -44,6 +44,7 @@ def judged_by_hand(board, cells):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strategy", ["basic", "logic", "safest", "lookahead", "deep", careless])
 @pytest.mark.parametrize(
     "rules", [Rules(6, 6, 7), Rules(3, 4, 5, "any"), Rules(9, 12, 22)], ids=str

@@ -121,6 +121,7 @@ def status(result):
     return result.exit_code
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reader", [read_boards, read_either, read_one_position])
 def test_boards_and_positions(tmp_path, reader):
     chance, samples = random.Random(0), TYPED_BOARDS + POSITIONS
@@ -145,11 +146,13 @@ def test_positions_to_analyze(run):
     assert statuses(run, POSITIONS, 150, "analyze", "input", "--mines", 2) == {0, 2}
 
 
+@pytest.mark.slow
 def test_replays(run, tmp_path):
     samples = [record(tmp_path / "a.evf", moves).read_bytes() for moves in (WON, NEEDLESS_LOSS)]
     assert statuses(run, samples, 12, "review", "a.evf", file="a.evf") == {0, 2}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("read", "sample"),
     [
@@ -163,6 +166,7 @@ def test_settings(tmp_path, read, sample):
     assert outcomes(by_way_of(tmp_path / "a.toml", read), [sample], 300) == {"read", "refused"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["density", "size", "strategies", "starts"])
 def test_a_summary_to_plot(run, kind):
     assert statuses(run, [SUMMARY], 12, "plot", "input", "--kind", kind, "--out", "-") == {0, 2}
@@ -208,6 +212,7 @@ def test_the_events_of_a_text_replay():
     assert outcomes(mouse_log, samples, 300) == {"read", "refused"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("make", [avf, rawvf, rmv])
 def test_replays_that_are_put_together(run, make):
     file, samples = f"a.{make.__name__}", [make(QUESTIONED + NEEDLESS_LOSS, marks=True)]
@@ -263,6 +268,7 @@ def test_saved_games(run):
     assert statuses(run, [Path("good").read_bytes()], 200, "play", "input") == {0, 2}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command", [("review", "--json"), ("review", "--summary"), ("analyze",), ("convert",)]
 )
@@ -272,6 +278,7 @@ def test_kept_games(run, data_folder, command):
     assert statuses(run, samples, 100, *command, "input") == {0, 2}
 
 
+@pytest.mark.slow
 def test_typed_commands(run, tmp_path):
     (tmp_path / "board").write_text(BOARD)
     typed = b"f 2 0\nc (0, 4)\nchord 1 1\nhint\nhint\nodds\nstep\nundo\nsave game\nsolve\nrestart\n"
@@ -281,6 +288,7 @@ def test_typed_commands(run, tmp_path):
     assert any("Error: " in result.stderr for result in results)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [

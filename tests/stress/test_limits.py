@@ -45,6 +45,7 @@ def test_the_longest_line():
         Board.from_text("1 1\n" + ".".ljust(MAX_LINE + 1) + "\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("start", "filler"), [("1x1n", "1"), ("+---+\n", " ")])
 def test_a_long_line_makes_no_pattern_backtrack(start, filler):
     """Trying each split of the filler would take hours."""
@@ -83,6 +84,7 @@ def test_the_most_lines_of_words(board):
         Board.from_text(f"{board}\n" + "some words\n" * (MOST_SKIPPED + 1))
 
 
+@pytest.mark.slow
 def test_the_longest_narrow_grid():
     row = "*" + "." * 49 + "\n"
     assert Board.from_text(row * 20_000).mines == 20_000
@@ -90,6 +92,7 @@ def test_the_longest_narrow_grid():
         Board.from_text(row * 20_001)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["analyze", "convert", "play", "review"])
 def test_the_largest_saved_game(run, command):
     run("play", "--seed", 1, input="c 0 0\nsave game")

@@ -41,6 +41,7 @@ def leaving(megabytes):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command", [f"{SIMULATE} --games-out -", "gen --no-guess --n 300 --seed 1"]
 )
@@ -51,6 +52,7 @@ def test_fewer_jobs_run_where_memory_is_limited(run, start, command):
     assert (result.returncode, result.stdout) == (0, expected)
 
 
+@pytest.mark.slow
 def test_no_room_for_one_job(start):
     result = start(SIMULATE, leaving(400))
     assert result.returncode == 1
@@ -63,6 +65,7 @@ def test_no_room_for_a_thread(start):
     assert result.stderr.endswith("ask for fewer --jobs\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["gen --n 1000000000", f"{SIMULATE} --games-out -"])
 def test_a_closed_pipe_ends_it_quietly(start, command):
     reader, writer = os.pipe()

@@ -1,9 +1,12 @@
+import pytest
 from click.testing import CliRunner
 
 import mstools
 from mstools.solver.efficient.player import player_with
 from mstools.solver.efficient.weights import read_networks
 from tuning.efficient.__main__ import main
+
+pytestmark = pytest.mark.slow
 
 
 def efficiency_with(networks, monkeypatch):

@@ -15,6 +15,7 @@ def gains(*arguments):
     return [tuple(map(float, found)) for found in re.findall(r": (\S+) ± (\S+) points", output)]
 
 
+@pytest.mark.slow
 def test_the_gain_is_that_of_whole_games_and_nothing_for_the_same_play(run):
     run("dataset", *BOARD, "--n", 3000, "--strategy", "safest", "--out", "old.npz")
     same, (points, half_width) = gains("old.npz", "safest", "lookahead")

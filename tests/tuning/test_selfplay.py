@@ -7,6 +7,8 @@ from mstools.solver.weights import Weights, shipped_weights
 from tuning import pruning, selfplay
 from tuning.__main__ import main
 
+pytestmark = pytest.mark.slow
+
 EXACT = "lookahead,endgame_layouts=5000,endgame_nodes=100000000"
 
 

@@ -90,6 +90,7 @@ def train(tmp_path, monkeypatch):
     return lambda *options: (CliRunner().invoke(main, ["folder", "2", *options]), len(steps))
 
 
+@pytest.mark.slow
 def test_the_file_for_the_weights_is_checked_before_the_training(train):
     Path("mine.json").write_text("mine")
     for out, cause in ("mine.json", "exists"), ("mine.json/x.json", "cannot write"):

@@ -1,5 +1,7 @@
 """Hints get to the point."""
 
+import pytest
+
 from mstools import Game, Position, Rules, analyze, generate
 from mstools.play.coach import hint
 from mstools.views.commentary import commentary, outline
@@ -23,6 +25,7 @@ def hard_positions(seeds):
                 game.click(*cell)
 
 
+@pytest.mark.slow
 def test_a_hard_hint_is_short_and_leaves_out_only_evident_mines():
     lengths = []
     for analysis in hard_positions(range(12)):

@@ -15,6 +15,8 @@ from mstools.model.cells import EDGES
 from mstools.rules import HIDDEN
 from tests.vision.scenes import random_scene
 
+pytestmark = pytest.mark.slow
+
 SEEDS = range(*map(int, os.environ.get("MSTOOLS_PICTURES", "24").split(":")))
 SHADOWS_LIKE_FRAMES, MISREAD_SIGNS, MARGINS_LIKE_CELLS = (
     (2038, 2439, 3946),

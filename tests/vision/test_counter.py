@@ -17,6 +17,7 @@ def counter_of(scene, format="PNG"):
     return read_screenshot(encoded(scene.picture, format)).counter
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("shown", "pitch", "format"),
     [
@@ -47,6 +48,7 @@ def test_too_many_flags_make_it_negative():
     assert counter_of(scene.framed(scene.mines_left, 3)) == scene.mines_left < 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "scene",
     [

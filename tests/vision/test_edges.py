@@ -35,6 +35,7 @@ def test_a_sunken_frame_proves_every_edge(scene, format):
     assert proved(scene(), format) == {*EDGES}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "cuts",
     [
@@ -50,6 +51,7 @@ def test_a_crop_keeps_the_sides_of_its_frame(cuts):
     assert proved(BOARD.framed().cropped(**cuts).padded("black", 30)) == {*EDGES} - {*cuts}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "scene",
     [

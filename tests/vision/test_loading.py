@@ -15,6 +15,7 @@ CELLS, _ = game_in_play()
 PICTURE = screenshot(CELLS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("format", "mode"), [("GIF", "P"), ("BMP", "RGB"), ("BMP", "P")])
 def test_gif_and_bmp_are_detected(run, format, mode):
     data = encoded(PICTURE.quantize().convert(mode), format)

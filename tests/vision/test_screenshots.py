@@ -34,6 +34,7 @@ def rows_of(cells):
     return mstools.Position(cells, None).to_text().splitlines()[1:]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("format", "pitch"), [("PNG", 16), ("PNG", 21.37), ("JPEG", 30.5), ("WEBP", 47.2), ("PNG", 180)]
 )
@@ -43,6 +44,7 @@ def test_any_format_at_any_scale(format, pitch):
     assert shot.lattice.box(0, 0)[:2] == pytest.approx((LEFT, TOP), abs=pitch / 10)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["L", "P", "RGBA", "I;16", "turned"])
 def test_pixels_as_programs_save_them(mode):
     picture, exif = screenshot(CELLS), Image.Exif()
@@ -55,6 +57,7 @@ def test_pixels_as_programs_save_them(mode):
     assert rows_of(read_screenshot(encoded(picture, exif=exif)).cells) == rows_of(CELLS)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("no_system_fonts")
 def test_made_up_skins_are_mostly_exact_and_never_silently_wrong():
     exact = 0
@@ -71,6 +74,7 @@ def test_made_up_skins_are_mostly_exact_and_never_silently_wrong():
     assert exact >= 17
 
 
+@pytest.mark.slow
 def test_real_screenshots(shared_data):
     folder = shared_data / "screenshots"
     with (folder / "SOURCES.tsv").open(encoding="utf-8") as file:
@@ -83,6 +87,7 @@ def test_real_screenshots(shared_data):
         assert rows_of(read_screenshot(path.read_bytes()).cells) == truth, path.name
 
 
+@pytest.mark.slow
 def test_misleading_pictures(shared_data):
     for line in (shared_data / "misleading" / "mines.jsonl").read_text().splitlines():
         truth = json.loads(line)
@@ -163,6 +168,7 @@ def test_the_counter_gives_only_an_assumed_total_while_a_cell_may_be_a_flag(run)
     assert "total" in json.loads(result.stdout)["assumed"]
 
 
+@pytest.mark.slow
 def test_a_pointer_never_misleads():
     for row, col in cells_where(CELLS != HIDDEN)[::6]:
         picture, x, y = screenshot(CELLS), LEFT + 24 * col + 7, TOP + 24 * row + 3
@@ -172,6 +178,7 @@ def test_a_pointer_never_misleads():
         assert set(cells_where(shot.cells != CELLS)) <= set(shot.doubtful), (row, col)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("colour", "radius"), [("black", 6), ("black", 9), ("red", 7)])
 @pytest.mark.parametrize("hides", [0, 2, HIDDEN])
 def test_a_round_blot_does_not_end_the_game(colour, radius, hides):
@@ -182,6 +189,7 @@ def test_a_round_blot_does_not_end_the_game(colour, radius, hides):
     assert (shot.cells == CELLS)[~shot.doubts].all()
 
 
+@pytest.mark.slow
 def test_flags_far_from_any_number_do_not_end_it_either():
     cells = np.full((12, 16), HIDDEN)
     cells[:9, :6], cells[::3, 9::3] = CELLS[:, :6], FLAGGED
@@ -242,6 +250,7 @@ SUDOKU = np.where(MINED, 0, np.arange(MINED.size).reshape(MINED.shape) * 5 % 9)
 CHEQUERS = Image.fromarray(np.indices((6, 7)).sum(axis=0) % 2 == 0).resize((210, 180))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("data", "message"),
     [
@@ -286,6 +295,7 @@ def test_a_new_game_of_a_standard_size_is_all_hidden():
     assert (rows_of(shot.cells), shot.doubtful) == (["." * 9] * 9, [])
 
 
+@pytest.mark.slow
 def test_a_wide_board_on_a_noisy_desktop():
     cells, _ = game_in_play(16, 60, 150)
     desktop = NOISE.resize((1600, 900))

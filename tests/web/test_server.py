@@ -21,6 +21,7 @@ def settled(ask, game, **command):
     return state
 
 
+@pytest.mark.slow
 def test_it_listens_on_loopback_and_says_when_its_port_is_taken(address, run):
     assert urlsplit(address).hostname == "127.0.0.1"
     result = run("play", "--web", "--no-browser", "--port", urlsplit(address).port)
@@ -113,6 +114,7 @@ def test_an_evicted_game_is_restored_and_loading_boards_evicts_none(ask, game, b
     assert settled(ask, f"/api/games/{key}", command="go_on")["faces"] == state["faces"]
 
 
+@pytest.mark.slow
 def test_a_tab_plays_the_command_s_strategy_and_a_resumed_game_goes_to_one_tab(
     serving, run, data_folder, tmp_path
 ):
@@ -185,6 +187,7 @@ def test_a_bad_command_starts_no_server(run, words, cause):
     assert (result.exit_code, cause in result.stderr) == (2, True)
 
 
+@pytest.mark.slow
 def test_the_clicks_of_a_game_that_goes_on_keep_its_mines_secret(
     run, serving, board_file, tmp_path
 ):

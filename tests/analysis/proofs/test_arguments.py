@@ -84,6 +84,7 @@ def scattered_position(seed):
     return oracle.position_on(mined, opened)
 
 
+@pytest.mark.slow
 def test_every_clause_follows_and_every_case_is_closed():
     checked = Counter()
     drawn = [*map(sparse_position, range(200)), *map(scattered_position, range(200))]

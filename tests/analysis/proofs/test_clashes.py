@@ -26,6 +26,7 @@ def fitting_totals(position, numbers):
     }
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(oracle.positions(most_hidden=9), st.data())
 def test_the_cause_matches_brute_force(position, data):

@@ -53,6 +53,7 @@ def check_proofs(position):
     return kinds
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(oracle.positions(most_hidden=11))
 def test_proofs_are_sound_complete_and_cite_no_spare_number(position):
@@ -67,11 +68,13 @@ def sparse_position(seed):
     return oracle.position_on(mined, free[:6])
 
 
+@pytest.mark.slow
 def test_hard_proofs_hold_too():
     kinds = [kind for seed in range(300) for kind in check_proofs(sparse_position(seed))]
     assert all(kinds.count(kind) >= 10 for kind in KINDS)
 
 
+@pytest.mark.slow
 def test_long_chains_on_a_larger_board_hold_too():
     lengths = []
     for seed in range(12):
@@ -141,6 +144,7 @@ def test_only_certain_cells_have_proofs():
         analysis.proof((0, -1))
 
 
+@pytest.mark.slow
 def test_a_proof_too_long_to_shorten_says_so():
     position = Position([[Position.HIDDEN, 1, Position.HIDDEN, 1, Position.HIDDEN] * 600], 600)
     first = next(proofs(position))
@@ -148,6 +152,7 @@ def test_a_proof_too_long_to_shorten_says_so():
     assert list(first.cells) == analyze(position).safe
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(oracle.positions(most_hidden=10), st.data())
 def test_trusted_flags_match_brute_force(position, data):

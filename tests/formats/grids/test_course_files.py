@@ -184,12 +184,14 @@ POSITION_FORMS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", BOARD_FORMS)
 def test_a_board(form):
     for board, _ in GAMES:
         assert Board.from_text(BOARD_FORMS[form](board)) == board, BOARD_FORMS[form](board)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", POSITION_FORMS)
 def test_a_position(form):
     for _, position in GAMES:
@@ -389,6 +391,7 @@ def test_digits_that_the_game_bears_out_are_a_row_and_no_total():
     assert parse_position("11 \nF21\n?F1", 2).to_text() == "3 3 2\n110\nF21\n.F1\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{}, {"zero_symbol": " "}])
 @pytest.mark.parametrize("header", ["{mines}", "{rows} {cols} {mines}", "{cols}\n{rows}\n{mines}"])
 def test_numbers_that_cannot_be_met_are_no_row_with_spaces(header, options):

@@ -10,6 +10,8 @@ from mstools import Board, InputError, Position
 from mstools.model.cells import cells_where, neighbour_counts
 from mstools.model.game import Game
 
+pytestmark = pytest.mark.slow
+
 # A sign that the manual gives another meaning is left out, but for `*` and `X`.
 HIDDEN = [*".-_?#*XxHUo~=@+%■□▓·", "-1", "9", " "]
 ZEROS = [*"000000..-_/B~=□·", " "]

@@ -41,6 +41,7 @@ def games(strategy, rules=RULES, n=300, **options):
     return mstools.simulate(rules, n, 1, strategy=strategy, per_game=True, **{"jobs": 1} | options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "strategy",
     [
@@ -74,6 +75,7 @@ def test_batches_are_as_large_as_asked_and_hold_only_games_that_go_on():
     assert {(cells.dtype.name, *cells.shape[1:]) for cells in seen} == {("int8", 5, 7)}
 
 
+@pytest.mark.slow
 def test_a_random_agent_plays_the_same_on_any_number_of_cores():
     agent = batched(lambda cells: np.random.random(cells.shape), size=50)
     pd.testing.assert_frame_equal(games(agent, n=3000), games(agent, n=3000, jobs=2))
@@ -126,6 +128,7 @@ def test_an_illegal_move_loses_on_request(action):
     assert (row.lost_on_first_click, row.lost_illegal) == (0, played.lost_illegal.sum())
 
 
+@pytest.mark.slow
 def test_a_fault_loses_the_games_that_were_waiting():
     def fragile(cells):
         return actions(cells) if len(cells) > 3 else None
@@ -173,6 +176,7 @@ titled = mstools.batched(many, name="Titled")
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_settings_reach_a_function_from_the_command_line_or_a_table(run, jobs):
     Path("a,b.py").write_text(AGENT)

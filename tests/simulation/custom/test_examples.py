@@ -44,6 +44,7 @@ def twin(position):
     return cells_where(free)[0]
 
 
+@pytest.mark.slow
 @needs("cc")
 def test_the_solver_in_c_plays_as_its_twin_on_one_core_and_on_two(tmp_path):
     subprocess.run(["cc", "-Werror", "-o", tmp_path / "solver", EXAMPLES / "solver.c"], check=True)

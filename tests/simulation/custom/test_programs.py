@@ -72,6 +72,7 @@ def test_each_cell_of_an_answer_is_judged_as_it_is_played(program, answer, click
     assert sum(line.startswith("position") for _, line in heard()) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "message"),
     [
@@ -109,6 +110,7 @@ def choose(position):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["program", "function"])
 @pytest.mark.parametrize(
     ("mistake", "columns"),
@@ -137,6 +139,7 @@ def test_a_mistake_loses_its_game_and_no_other(program, caplog, kind, mistake, c
     assert f"the strategy {strategy} " in caplog.text
 
 
+@pytest.mark.slow
 def test_start_up_is_not_timed(program):
     Path("agent.py").write_text(
         "import functools, random, time\n"
@@ -148,6 +151,7 @@ def test_start_up_is_not_timed(program):
     pd.testing.assert_frame_equal(timed, games("agent.py:choose"))
 
 
+@pytest.mark.slow
 def test_one_that_never_answers_soon_gets_a_short_start(program, monkeypatch):
     monkeypatch.setattr(players, "START_SECONDS", 0.1)
     monkeypatch.setattr(players, "SHORT_START_SECONDS", 60)  # longer, so that it can be seen
@@ -163,6 +167,7 @@ def test_the_sums_of_losses_hold_with_faults(program):
     assert (*sums, row.faults > 0) == (*[row.games - row.wins] * 3, True)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 @pytest.mark.parametrize(("stop", "jobs"), [("kill", 2), ("kill", 1), ("interrupt", 1)])
 def test_nothing_that_a_program_starts_outlives_the_run(

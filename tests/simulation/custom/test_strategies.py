@@ -23,6 +23,7 @@ def first_hidden(position):
     return position.hidden[0]
 
 
+@pytest.mark.slow
 def test_the_example_in_the_docs_plays_on_processes_as_it_does_by_hand(run, examples):
     Path("mine.py").write_text(source := examples("own-strategy.md", "python")[0])
     options = ("--n", 40, "--jobs", 2, "--games-out", "games.csv")
@@ -59,6 +60,7 @@ def test_a_click_on_an_unproved_cell_is_a_guess_even_beside_a_safe_one():
     assert pd.isna(row.adjusted)
 
 
+@pytest.mark.slow
 def test_a_function_of_an_unguarded_script_or_a_notebook_runs_in_other_processes(spawn):
     script = (
         "import mstools, os\n"
@@ -90,6 +92,7 @@ def test_random_choices_follow_the_seed_and_leave_the_callers_generators_alone()
     assert np.random.rand() == np.random.RandomState(5).rand()
 
 
+@pytest.mark.slow
 def test_a_module_and_given_boards(run):
     Path("tidy_module.py").write_text("def last(position):\n    return position.hidden[-1]\n")
     common = ("simulate", "--strategy", "tidy_module:last", "--seed", 1, "--games-out", "-")
@@ -99,6 +102,7 @@ def test_a_module_and_given_boards(run):
     assert run(*common, "--boards", "boards.txt", "--jobs", 1).stdout == dealt
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "jobs", "message"),
     [
@@ -119,6 +123,7 @@ def test_a_fault_stops_the_run_and_names_the_game(run, body, jobs, message):
     assert not Path("results/simulate.csv").exists()
 
 
+@pytest.mark.slow
 def test_a_worker_that_dies_stops_the_run():
     with pytest.raises(MstoolsError, match=r"status 7 in games 0 to 0 of seed 1"):
         mstools.simulate(

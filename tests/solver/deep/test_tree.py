@@ -13,6 +13,7 @@ from tests import oracle
 from tests.solver.stalls import first_stall, grown, stalls
 
 
+@pytest.mark.slow
 def test_each_node_is_as_likely_as_the_layouts_that_lead_to_it():
     depths = []
     for position in stalls(Rules(4, 5, 4), 150, most_hidden=17):

@@ -8,6 +8,7 @@ from tests import oracle
 from tests.solver.stalls import stalls
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(oracle.positions(most_hidden=9))
 def test_the_search_agrees_with_plain_recursion(position):

@@ -19,6 +19,7 @@ def test_probabilities_and_certainty_match_brute_force(position):
     assert analysis.mines == [cell for cell in position.hidden if truth[cell] == 1]
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(oracle.positions(most_hidden=10), st.data())
 def test_a_changed_position_is_refused_exactly_when_nothing_fits(position, data):

@@ -33,6 +33,7 @@ def two_click_score(position, fitting, clicked):
     return score
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(stalled_positions())
 def test_two_click_scores_match_brute_force(position):

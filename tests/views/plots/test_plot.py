@@ -69,12 +69,14 @@ def test_the_longest_of_like_runs_is_drawn(swept):
     assert bar.get_width() == 100 * table.win_rate[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["density", "size", "strategies", "starts"])
 def test_any_kind_can_be_asked_of_a_single_run(run, swept, kind):
     swept('preset = "beginner"')
     assert "<svg" in run("plot", "s.csv", "--kind", kind, "--out", "-").stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "start"), [("a.png", b"\x89PNG"), ("a.svg", b"<?xml"), ("a.PDF", b"%PDF")]
 )
@@ -88,6 +90,7 @@ def test_formats_repeat_exactly_and_names_stay_text(run, name, start):
     assert Path(name).read_bytes() == first
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("edit", "options", "message"),
     [
@@ -145,6 +148,7 @@ def test_the_last_tournament_is_drawn_as_a_ranking(run):
     assert whiskers == (100 * last[["difference_low", "difference_high"]]).to_numpy().tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["density", "size", "strategies", "starts"])
 def test_every_kind_draws_a_users_own_column(run, table, kind):
     table.assign(cost=[-1.5, 2, None, 4, 5, 6]).to_csv("s.csv", index=False)
@@ -174,6 +178,7 @@ def test_bad_arguments(table, options, message):
         mstools.plot(table, **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["s.png", "s.svg", "s.pdf"])
 def test_only_a_picture_that_plot_made_is_replaced(run, swept, name):
     table, file = swept('preset = "beginner"'), Path(name)

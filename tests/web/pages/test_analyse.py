@@ -9,6 +9,8 @@ from mstools.views.commentary import outline
 from tests.vision.drawn import blotted, encoded, game_in_play, screenshot
 from tests.web.pages.gestures import PHONE, UNSEEN, cell, drop, paste, press
 
+pytestmark = pytest.mark.slow
+
 PATTERN = "3 4 2\n....\n1221\n0000\n"
 BOARDS = Path(__file__).parents[3] / "boards"
 STEP = '#proof p[aria-current="true"]'

@@ -8,6 +8,8 @@ from mstools.formats.codecs.saved_game import SavedGame
 from tests.web.pages.gestures import press
 from tests.web.pages.test_analyse import BOARDS, assert_in_sight, in_each_window
 
+pytestmark = pytest.mark.slow
+
 BOARD = next(mstools.read_boards(BOARDS / "no-guess-expert.txt"))
 
 

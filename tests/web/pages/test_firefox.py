@@ -11,6 +11,8 @@ import pytest
 
 from tests.web.pages.conftest import COMPILE_MS, unavailable
 
+pytestmark = pytest.mark.slow
+
 _IS_IN_SIGHT = """
 const box = arguments[0].getBoundingClientRect();
 const top = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);

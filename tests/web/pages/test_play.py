@@ -12,6 +12,8 @@ from mstools.play.scores import Win, add_score
 from mstools.play.setup import Setup
 from tests.web.pages.gestures import PHONE, UNSEEN, WINDOWS, cell, paste, press
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def page(visit, expect):

@@ -7,6 +7,8 @@ import mstools
 from tests.web.pages.gestures import PHONE, cell, drop, press
 from tests.web.pages.test_analyse import BOARDS, STEP, assert_in_sight, in_each_window
 
+pytestmark = pytest.mark.slow
+
 REPLAY = BOARDS / "replays" / "needless-loss.evf"
 
 
