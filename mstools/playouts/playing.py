@@ -37,7 +37,7 @@ SCORING_SETTINGS = Settings(
 )
 _UNSCORED_VALUE = 0.6  # any constant is unbiased; a typical chance of winning adds least noise
 _UNPROBED_COST = 1 << 22
-_GUESS_COST, _LAYOUT_COST = 400, 30  # as measured, in the units of `counting_cost`
+_GUESS_COST, _LAYOUT_COST = 400, 10  # as measured, in the units of `counting_cost`
 
 RIVALS = 5
 TURNS = 5  # TD errors are summed by their turn in the playout; the last sum has all later turns
