@@ -12,6 +12,7 @@ STAGES = (
     "near-endgame",
     "safest",
     "random",
+    "safe moves",
 )
 (
     DEALING,
@@ -25,4 +26,5 @@ STAGES = (
     NEAR_ENDGAME,
     SAFEST,
     RANDOM,
+    SAFE_MOVES,
 ) = range(len(STAGES))

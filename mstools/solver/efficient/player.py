@@ -25,6 +25,7 @@ from mstools.solver.efficient.weights import read_networks
 from mstools.solver.guessing import Solver, choose_guess
 from mstools.solver.logic.prove import Logic
 from mstools.solver.lookahead.network import Network, evaluate, load_layers
+from mstools.solver.stages import SAFE_MOVES
 from mstools.solver.strategies import Settings
 from mstools.solver.weights import Layers
 
@@ -107,6 +108,7 @@ def score_moves(player: Player, view: View, logic: Logic) -> bool:
     first = first_safe(knowledge, view)
     if first == NO_CELL:
         return False
+    logic.stage = SAFE_MOVES
     read_patch(patch, view, logic.facts, first)
     if is_new:
         moves.density, moves.undecided = (
