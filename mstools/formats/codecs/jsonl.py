@@ -110,7 +110,7 @@ def _is_ours(fields: Any) -> bool:
 
 
 def _board(fields: dict[str, Any]) -> Board:
-    if "format" in fields and fields.get("version", _VERSION) != _VERSION:
+    if fields.get("version", _VERSION) != _VERSION:
         raise InputError(f"this mstools reads version {_VERSION}, not {fields['version']!r:.20}")
     grid = fields.get("grid")
     if not (isinstance(grid, list) and set(map(type, grid)) == {str}):
