@@ -27,6 +27,7 @@ from mstools.engine.minefield import Minefield
 from mstools.engine.placement import Deal
 from mstools.engine.view import CLICK
 from mstools.formats.codecs.saved_game import SavedGame
+from mstools.formats.paper import printed_cells
 from mstools.model.cells import EDGES, cells_where, neighbour_counts
 from mstools.review.judging import Review
 from mstools.review.replay import replay_of
@@ -237,6 +238,7 @@ if __name__ == "__main__":
         step_environments(rules)
         board = mstools.generate(rules, 1)
         mstools.check(board)
+        assert (printed_cells(board)[board.mined] == Position.HIDDEN).all(), rules
         game = play_by_hand(board)
         if rules.first_click == "any":  # the count ignores the rule
             count_clicks(game, rules)
