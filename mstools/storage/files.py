@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 
 StrPath = str | os.PathLike[str]
 
+_BLOCK_BYTES = 1 << 20
 _PAUSES = (0.02, 0.1, 0.5)  # seconds, between tries to replace a file that is in use
 _WELL_KNOWN = {
     "a compressed file": "7z bz2 gz lz4 rar tar tgz xz zip zst",
@@ -61,7 +62,10 @@ def open_input(path: str) -> Iterator[BinaryIO]:
 
 def read_at_most(file: BinaryIO, limit: int) -> bytes:
     """All of a file that is parsed whole. The wrong file may be huge, or have no end."""
-    data = file.read(limit + 1)
+    blocks = [file.read(_BLOCK_BYTES)]  # a single read would reserve memory for the whole limit
+    while len(blocks[-1]) == _BLOCK_BYTES and len(blocks) * _BLOCK_BYTES <= limit:
+        blocks.append(file.read(_BLOCK_BYTES))
+    data = b"".join(blocks)
     if len(data) > limit:
         raise InputError(f"it is over the limit of {limit:,} bytes")
     return data
