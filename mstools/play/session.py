@@ -346,9 +346,8 @@ class Session:
                 SOLVER, "Thinking", lambda: autopilot().turn(position, only_one)
             )
         for move in moves:
-            if (
-                move.kind == "chord" or match.position.cells[move.cell] >= HIDDEN
-            ):  # or it was flooded
+            # An earlier click of the turn may have flooded the cell.
+            if move.kind == "chord" or match.position.cells[move.cell] >= HIDDEN:
                 self._play(move)
         self.note = note
 

@@ -13,9 +13,9 @@ from mstools.simulation.tally import (
     START_COLUMNS,
     Columns,
     Summary,
-    is_known,
 )
 from mstools.solver.strategies import STRATEGIES
+from mstools.storage.dialects import is_known
 from mstools.storage.files import (
     atomic_write,
     check_writable,

@@ -262,11 +262,6 @@ def summary_table(summary: Summary) -> DataFrame:
     return table.astype(dict.fromkeys(with_gaps, "Int64"))
 
 
-def is_known(cell: object) -> bool:
-    """An empty cell is None or NaN."""
-    return cell is not None and cell == cell
-
-
 def _rounded(cell: object) -> object:
     return float(np.round(cell, _DECIMALS)) if isinstance(cell, float) else cell
 

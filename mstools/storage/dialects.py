@@ -46,7 +46,7 @@ class Dialect:
     def cell(self, value: object, column: int) -> str:
         if isinstance(value, str):
             return as_text(value).encode(self.encoding, "replace").decode(self.encoding)
-        if value is None or value != value:
+        if not is_known(value):
             return ""
         if column in self.percent_columns:
             value = f"{Decimal(str(value)).scaleb(2):f}%"
@@ -57,6 +57,11 @@ class Dialect:
         writer = csv.writer(text, delimiter=self.separator, lineterminator=self.line_end)
         writer.writerows([header, *rows])
         return (self.title + text.getvalue()).encode(self.encoding, "surrogateescape")
+
+
+def is_known(cell: object) -> bool:
+    """An empty cell is None or NaN."""
+    return cell is not None and cell == cell
 
 
 def as_text(value: str) -> str:

@@ -17,7 +17,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal, NamedTuple, Self, cast
 
 from mstools.errors import InputError
-from mstools.storage.dialects import Dialect, Rows, is_remark, parse_csv, plain_name, tidied
+from mstools.storage.dialects import (
+    Dialect,
+    Rows,
+    is_known,
+    is_remark,
+    parse_csv,
+    plain_name,
+    tidied,
+)
 from mstools.storage.files import read_at_most, warn_of_extension
 from mstools.storage.packing import gzip_writer, inner_name, is_gzip
 from mstools.storage.parquet import amended, arrow, write_parquet
@@ -155,7 +163,7 @@ class Sheet:
         return len(self.header) - 1
 
     def _json_line(self, row: list[Any]) -> str:
-        cells = (cell if cell == cell else None for cell in row)  # JSON has no NaN
+        cells = (cell if is_known(cell) else None for cell in row)  # JSON has no NaN
         return json.dumps(dict(zip(self.header, cells, strict=True)))
 
 

@@ -5,9 +5,10 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from mstools.rules import Rules
-from mstools.simulation.tally import GRADE_NAMES, Summary, is_known
+from mstools.simulation.tally import GRADE_NAMES, Summary
 from mstools.solver.stages import STAGES
 from mstools.solver.strategies import EFFICIENT
+from mstools.storage.dialects import is_known
 from mstools.words import counted, listed, printable
 
 if TYPE_CHECKING:
